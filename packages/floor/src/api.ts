@@ -1,0 +1,45 @@
+import type { TestCounts } from "./verdict";
+
+/** Changes that the owner or the plan declared. Each turns the findings that it matches into warnings. */
+export interface Allowances {
+  /** `GLOB` or `GLOB::TITLE`: changed, skipped or deleted tests, their snapshots, fixtures and helpers, and runner config. */
+  test_changes: string[];
+  /** `RULE:GLOB`: anything else. */
+  rules: string[];
+}
+
+/** A command of the plan's own that must end with `expect_exit`. */
+export interface PlannedCheck {
+  desc: string;
+  run: string;
+  cwd?: string;
+  expect_exit?: number;
+}
+
+export interface CommitRange {
+  base: string;
+  head: string;
+}
+
+export interface JudgeRequest extends CommitRange {
+  /** Without it, any file may change. */
+  scope?: { globs: string[]; slack: number };
+  allowances?: Allowances;
+  /** Suppressions without a reason, and lint rules turned off, block instead of warn. */
+  strict?: boolean;
+  /** Run on the head, under the `checks` rule. */
+  plannedChecks?: PlannedCheck[];
+  /** Earlier changes by the same author that `base` already holds. The tests that they added may change or go. */
+  ownWork?: CommitRange[];
+  /** Each needs a passing test with its id in the title, which fails without this change's and `ownWork`'s source. */
+  proofTargets?: { id: string; file?: string }[];
+  signal?: AbortSignal;
+}
+
+export interface Baseline {
+  /** Why no change to this commit could be judged, each with its next step. Empty if the checks work here. */
+  problems: string[];
+  /** What the user should know, such as tests that already fail. */
+  notes: string[];
+  tests: TestCounts;
+}

@@ -1,0 +1,1 @@
+export type { Finding, TestCounts, Verdict } from "./verdict";

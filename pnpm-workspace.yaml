@@ -1,0 +1,14 @@
+packages:
+  - packages/*
+  - apps/*
+
+# The newest majors of several of these need Node 22.
+catalog:
+  execa: ^9.6.0
+  picomatch: ^4.0.3
+  "@types/picomatch": ^4.0.2
+  yaml: ^2.8.1
+  zod: ^4.6.0
+
+ignoredBuiltDependencies:
+  - esbuild

@@ -1,0 +1,19 @@
+// Adds up every package's test results into CI's closing line: node scripts/count-tests.mjs FAILED_STEPS
+import fs from "node:fs";
+import path from "node:path";
+import { root } from "./pnpm.mjs";
+
+const results = ["packages", "apps"]
+  .flatMap((group) => fs.readdirSync(path.join(root, group)).map((name) => path.join(root, group, name)))
+  .map((folder) => path.join(folder, "node_modules/.cache/test-results.json"))
+  .filter((file) => fs.existsSync(file))
+  .map((file) => JSON.parse(fs.readFileSync(file, "utf8")));
+
+const sum = (key) => results.reduce((total, result) => total + result[key], 0);
+const passed = sum("numPassedTests");
+// A step can fail with no failing test, as the linter does.
+const failed = Math.max(sum("numFailedTests"), Number(process.argv[2]));
+const skipped = sum("numPendingTests");
+
+console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
+process.exit(failed === 0 && passed > 0 ? 0 : 1);

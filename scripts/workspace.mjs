@@ -1,0 +1,19 @@
+// What the root's npm scripts do: node scripts/workspace.mjs TASK [ARGUMENT]...
+import { pnpm } from "./pnpm.mjs";
+
+const [task, ...rest] = process.argv.slice(2);
+
+const commands = {
+  build: ["turbo", "run", "build", "--output-logs=errors-only", "--concurrency=100%"],
+  test: ["turbo", "run", "test", "--continue", "--concurrency=2"],
+  lint: ["biome", "check", "--error-on-warnings"],
+  typecheck: ["tsc"],
+  imports: ["depcruise", "packages", "apps"],
+};
+
+if (task === "pnpm") {
+  pnpm(...rest);
+} else {
+  pnpm("install", "--frozen-lockfile", "--reporter=append-only", "--loglevel=error");
+  pnpm("exec", ...commands[task], ...rest);
+}

@@ -1,0 +1,22 @@
+import { defineConfig, type Options } from "tsup";
+
+const shared: Options = { format: "esm", target: "node20", platform: "node", clean: true, silent: true };
+
+/** A published library: one entry point, with types. */
+export default defineConfig({ ...shared, entry: ["src/index.ts"], dts: true });
+
+/** A program that carries everything but its `dependencies` inside it, split so that a command loads only what it uses. */
+export function program(entry: Record<string, string>): Options {
+  return {
+    ...shared,
+    entry,
+    splitting: true,
+    // Bundled CommonJS dependencies call `require` for Node's own modules.
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+    esbuildOptions(options) {
+      options.conditions = ["pawl-source", "module"];
+    },
+  };
+}
