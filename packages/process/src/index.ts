@@ -1,3 +1,6 @@
+export { findProgram } from "./find-program";
 export { type Lock, lockHolder, tryLock, withLock } from "./lock";
 export { type CommandOptions, type CommandResult, runCommand } from "./run-command";
+export { probeSandbox, type SandboxProbe } from "./sandbox/probe";
+export type { Sandbox } from "./sandbox/rules";
 export { type Environment, endTagged, withTag } from "./tree";

@@ -3,6 +3,8 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { readLines, Tail } from "./output";
+import { confine, isToolComplaint, type Launch } from "./sandbox/confine";
+import type { Sandbox } from "./sandbox/rules";
 import { type Environment, endTree, withTag } from "./tree";
 
 export interface CommandOptions {
@@ -16,6 +18,8 @@ export interface CommandOptions {
   /** No deadline if 0 or not set. */
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** Confines the command. Where there is no sandbox it is `not_started`: ask `probeSandbox` first. */
+  sandbox?: Sandbox;
   onStdoutLine?: (line: string) => void;
   onStderrLine?: (line: string) => void;
 }
@@ -44,14 +48,28 @@ function notRun(ended: CommandResult["ended"], message: string): CommandResult {
  * running. A failure of the command is a result; only an error thrown by a line callback rejects.
  */
 export async function runCommand(options: CommandOptions): Promise<CommandResult> {
-  const { command, cwd, input, signal, timeoutMs } = options;
-  if (signal?.aborted) return notRun("cancelled", "");
-  const [file = "", ...args] = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
+  const { command, cwd, env = process.env, sandbox } = options;
+  if (options.signal?.aborted) return notRun("cancelled", "");
+  const plain = { argv: typeof command === "string" ? ["/bin/sh", "-c", command] : command, env };
+  if (!sandbox) return supervise(plain, options);
+  let confined: Launch;
+  try {
+    confined = confine(plain, sandbox, cwd);
+  } catch (error) {
+    return notRun("not_started", `Could not start the sandbox: ${(error as Error).message}`);
+  }
+  const result = await supervise(confined, options).finally(confined.dispose);
+  return result.exitCode && isToolComplaint(result.output) ? notRun("not_started", result.output.trim()) : result;
+}
+
+async function supervise({ argv, env }: Launch, options: CommandOptions): Promise<CommandResult> {
+  const { cwd, input, signal, timeoutMs } = options;
+  const [file = "", ...args] = argv;
   const tag = randomUUID();
   const began = performance.now();
   const child = execa(file, args, {
     cwd,
-    env: withTag(options.env ?? process.env, tag),
+    env: withTag(env, tag),
     extendEnv: false,
     detached: true,
     buffer: false,

@@ -1,0 +1,58 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { findProgram } from "../find-program";
+import type { Environment } from "../tree";
+import { bubblewrapArguments } from "./bubblewrap";
+import { isInside, type Rule, resolveRules, type Sandbox } from "./rules";
+import { seatbeltArguments } from "./seatbelt";
+
+export interface Launch {
+  argv: readonly string[];
+  env: Environment;
+  /** Removes what was made for this one command. */
+  dispose?: () => void;
+}
+
+const ON_MAC = process.platform === "darwin";
+export const SANDBOX_TOOL = ON_MAC ? "Seatbelt" : "bubblewrap";
+
+function toolPath(): string {
+  if (ON_MAC) return "/usr/bin/sandbox-exec";
+  if (process.platform !== "linux") throw new Error(`there is no sandbox for ${process.platform}`);
+  // This process's PATH, not the command's, which may name folders that the command can write to.
+  const found = findProgram("bwrap", process.env);
+  if (!found) throw new Error("bubblewrap (bwrap) is not on PATH; install your system's bubblewrap package");
+  return found;
+}
+
+function isWritable(folder: string | undefined, rules: Rule[]): boolean {
+  if (!folder || !fs.existsSync(folder)) return false;
+  const real = fs.realpathSync(folder);
+  return rules.findLast((rule) => isInside(rule.path, real))?.access === "writable";
+}
+
+/** The same command inside the sandbox, with a writable TMPDIR. Throws if this system has no sandbox. */
+export function confine({ argv, env }: Launch, sandbox: Sandbox, cwd: string): Launch {
+  const tool = toolPath();
+  const rules = resolveRules(sandbox, cwd, env);
+  const hasTmp = isWritable(env.TMPDIR, rules);
+  if (!ON_MAC) {
+    return {
+      argv: [tool, ...bubblewrapArguments(rules, fs.realpathSync(cwd)), ...argv],
+      env: hasTmp ? env : { ...env, TMPDIR: "/tmp" },
+    };
+  }
+  if (hasTmp) return { argv: [tool, ...seatbeltArguments(rules), ...argv], env };
+  const tmp = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "pawl-")));
+  return {
+    argv: [tool, ...seatbeltArguments([...rules, { path: tmp, access: "writable", isFolder: true }]), ...argv],
+    env: { ...env, TMPDIR: tmp },
+    dispose: () => fs.rmSync(tmp, { recursive: true, force: true }),
+  };
+}
+
+/** Whether this is all that the sandbox's tool printed when it could not start the command. */
+export function isToolComplaint(output: string): boolean {
+  return /^(bwrap|sandbox-exec): [^\n]*\n?$/.test(output);
+}

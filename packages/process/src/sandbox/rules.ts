@@ -1,0 +1,51 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import type { Environment } from "../tree";
+
+/**
+ * What a command may touch. Everything else is readable and not writable, and the network stays open. A path may
+ * start with `~/`, or be relative to the command's folder. Where two paths nest, the deeper one decides.
+ */
+export interface Sandbox {
+  /** The command's own folder is writable only if it is listed. A missing path with no extension is made a folder. */
+  writable: string[];
+  /** Not even readable. */
+  hidden?: string[];
+}
+
+export interface Rule {
+  /** Absolute, and free of symbolic links. */
+  path: string;
+  access: "writable" | "hidden";
+  isFolder: boolean;
+}
+
+export function isInside(folder: string, file: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
+}
+
+function toRule(file: string, access: Rule["access"]): Rule[] {
+  try {
+    // A tool cannot make its own cache under a read-only parent.
+    if (access === "writable" && !path.extname(file) && !fs.existsSync(file)) fs.mkdirSync(file, { recursive: true });
+    return [{ path: fs.realpathSync(file), access, isFolder: fs.statSync(file).isDirectory() }];
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (access === "writable" || code === "ENOENT" || code === "ENOTDIR") return [];
+    throw error;
+  }
+}
+
+/** The rules for the paths that exist, in the order to apply them: a later one overrides an earlier one. */
+export function resolveRules(sandbox: Sandbox, cwd: string, env: Environment): Rule[] {
+  const absolute = (file: string): string =>
+    path.resolve(
+      cwd,
+      file.replace(/^~(?=\/|$)/, () => env.HOME ?? os.homedir()),
+    );
+  return [
+    ...sandbox.writable.flatMap((file) => toRule(absolute(file), "writable")),
+    ...(sandbox.hidden ?? []).flatMap((file) => toRule(absolute(file), "hidden")),
+  ].sort((a, b) => a.path.length - b.path.length);
+}
