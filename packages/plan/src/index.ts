@@ -1,0 +1,19 @@
+export { chunkFingerprint, diffGraphs, type GraphDiff } from "./graph/diff";
+export { type GraphNode, remainingPathLengths, topologicalOrder, withDependents } from "./graph/order";
+export { PLAN_LIMITS } from "./limits";
+export { parsePlan } from "./parse";
+export { renderPlan } from "./render/render";
+export {
+  type Acceptance,
+  type Chunk,
+  type ChunkCheck,
+  type Plan,
+  planJsonSchema,
+  type Requirement,
+  TIERS,
+  type Tier,
+  type VerificationTarget,
+} from "./schema";
+export { describeIssues } from "./validate/describe-issues";
+export { nearest } from "./validate/nearest";
+export { type PlanResult, validatePlan } from "./validate/validate";

@@ -1,0 +1,51 @@
+import { PLAN_LIMITS } from "../limits";
+import { type Chunk, type Plan, planFileSchema } from "../schema";
+import { describeIssues } from "./describe-issues";
+import { outlineOf } from "./outline";
+import { splitTest, tidyPath, tidyScope } from "./paths";
+import { graphFaults, pathFaults, plannerFaults, targetFaults } from "./references";
+
+export type PlanResult = { ok: true; plan: Plan } | { ok: false; faults: string[] };
+
+const MAX_FAULTS_SHOWN = 200;
+
+export function refusal(...faults: string[]): PlanResult {
+  return { ok: false, faults };
+}
+
+function tidy(chunk: Chunk): Chunk {
+  return {
+    ...chunk,
+    deps: [...new Set(chunk.deps)],
+    files_touched: [...new Set(chunk.files_touched.map(tidyScope))],
+    tests_changed: chunk.tests_changed.map(splitTest).map(([path, title]) => tidyScope(path) + title),
+    verification_targets: chunk.verification_targets.map((target) => ({ ...target, file: tidyPath(target.file) })),
+  };
+}
+
+/**
+ * Gives the plan with its defaults filled and without the keys that Pawl owns, or every fault that it has.
+ * `fromPlanner` also forbids globs in `tests_changed`, and a requirement with neither a target nor an evidence gap.
+ */
+export function validatePlan(value: unknown, options: { fromPlanner?: boolean } = {}): PlanResult {
+  const listed = (value as { chunks?: unknown } | null | undefined)?.chunks;
+  if (Array.isArray(listed) && listed.length > PLAN_LIMITS.chunks) {
+    return refusal(`The plan has ${listed.length} chunks, and the limit is ${PLAN_LIMITS.chunks}. Split it up.`);
+  }
+  const shape = planFileSchema.safeParse(value);
+  const outline = outlineOf(value);
+  const faults = [
+    ...(shape.success ? [] : describeIssues(shape.error, planFileSchema, value)),
+    ...graphFaults(outline),
+    ...pathFaults(outline),
+    ...targetFaults(outline),
+    ...(options.fromPlanner ? plannerFaults(outline) : []),
+  ];
+  if (!shape.success || faults.length > 0) {
+    const unshown = faults.splice(MAX_FAULTS_SHOWN).length;
+    return refusal(...faults, ...(unshown > 0 ? [`There are ${unshown} more faults.`] : []));
+  }
+  const { schema_version, chunks, requirements, acceptance, notes } = shape.data;
+  const plan = { schema_version, chunks: chunks.map(tidy), requirements, acceptance, ...(notes && { notes }) };
+  return { ok: true, plan };
+}
