@@ -1,0 +1,46 @@
+import fs from "node:fs";
+
+const ANSWER_BYTES = 32 * 2 ** 20;
+const MOST_STARTS = 20;
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The JSON that is the whole text, or the object that ends it, fenced or not. JSON in the middle of prose is not an
+ * answer: a reviewer may be quoting it. Nor is an inner part of an answer that was cut off.
+ */
+export function extractAnswer(text: string): unknown {
+  const body = text.trim().replace(/```$/, "");
+  const whole = parseJson(body);
+  if (whole !== undefined) return whole;
+  for (const { index } of [...body.matchAll(/^\{/gm)].slice(-MOST_STARTS)) {
+    const before = body.slice(0, index).trimEnd();
+    const found = /(":|[[,])$/.test(before.slice(-2)) ? undefined : parseJson(body.slice(index));
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** The text that the agent left at `PAWL_OUTPUT`. A link, a pipe or an oversized file counts as none. */
+export function readAnswerFile(file: string): string | undefined {
+  try {
+    const stats = fs.lstatSync(file);
+    if (!stats.isFile() || stats.size === 0 || stats.size > ANSWER_BYTES) return undefined;
+    const bytes = fs.readFileSync(file);
+    // PowerShell redirects as UTF-16.
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export function answerRequest(schema: Record<string, unknown> | undefined): string {
+  if (!schema) return "";
+  return `\n\nWhen you are done, make your final message your answer: one JSON object and nothing after it, matching this JSON Schema.\n${JSON.stringify(schema)}\n`;
+}

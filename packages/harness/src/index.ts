@@ -1,0 +1,19 @@
+export { type AgentCall, type AgentResult, callAgent } from "./call/call-agent";
+export { type AgentConfig, agentConfigSchema } from "./contract/agent-config";
+export type { AgentFailure, FailureKind } from "./contract/failure";
+export {
+  type AgentTools,
+  type Billing,
+  defineHarness,
+  type ExecOptions,
+  HARNESS_API_VERSION,
+  type Harness,
+  type HarnessCall,
+  type HarnessOutcome,
+  type Role,
+  type Usage,
+  type UsageReport,
+} from "./contract/harness";
+export { HarnessError } from "./registry/harness-error";
+export { type Harnesses, loadHarnesses } from "./registry/load";
+export { agentProblems } from "./registry/problems";
