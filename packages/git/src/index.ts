@@ -1,1 +1,7 @@
-export {};
+export { GitError, withoutGitVariables } from "./command";
+export type { AdvanceResult } from "./fast-forward";
+export type { FileChange, History, TreeEntry } from "./history";
+export { checkoutObstacles } from "./obstacles";
+export { type FileEdit, type MergeResult, PrivateRepository } from "./private-repository";
+export { Repository } from "./repository";
+export type { Worktree } from "./worktree";

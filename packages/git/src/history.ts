@@ -1,0 +1,140 @@
+import type { Git } from "./command";
+
+export interface TreeEntry {
+  path: string;
+  /** `100644`, `100755`, `120000` for a symlink or `160000` for a submodule. */
+  mode: string;
+  id: string;
+}
+
+export interface FileChange {
+  status: "added" | "modified" | "deleted" | "renamed";
+  /** The path at the head; for a deleted file, at the base. */
+  path: string;
+  before?: TreeEntry;
+  after?: TreeEntry;
+}
+
+const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+const REMEMBERED_LISTINGS = 4;
+
+/** Questions about commits, which change nothing. */
+export class History {
+  protected readonly git: Git;
+  readonly #trees = new Map<string, string>();
+  readonly #listings = new Map<string, TreeEntry[]>();
+
+  constructor(git: Git) {
+    this.git = git;
+  }
+
+  /** The commit that a ref or an id names, if any. */
+  async resolve(ref: string): Promise<string | undefined> {
+    const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${ref}^{commit}`];
+    const { exitCode, stdout } = await this.git.run(args, { answers: [0, 1, 128] });
+    const id = stdout.toString().trim();
+    return exitCode === 0 && OBJECT_ID.test(id) ? id : undefined;
+  }
+
+  async treeOf(commit: string): Promise<string> {
+    const tree = this.#trees.get(commit) ?? (await this.git.text(["rev-parse", "--verify", `${commit}^{tree}`]));
+    if (OBJECT_ID.test(commit)) this.rememberTree(commit, tree);
+    return tree;
+  }
+
+  protected rememberTree(commit: string, tree: string): void {
+    this.#trees.set(commit, tree);
+  }
+
+  async mergeBase(one: string, other: string): Promise<string | undefined> {
+    return (await this.git.text(["merge-base", one, other], { answers: [0, 1] })) || undefined;
+  }
+
+  async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
+    if (ancestor === descendant) return true;
+    return (
+      (await this.git.run(["merge-base", "--is-ancestor", ancestor, descendant], { answers: [0, 1] })).exitCode === 0
+    );
+  }
+
+  /** The commits that `head` has and `base` lacks, oldest first. */
+  async commitsBetween(
+    base: string,
+    head: string,
+    { firstParent = false } = {},
+  ): Promise<{ id: string; tree: string; parents: string[]; message: string }[]> {
+    const format = ["-z", "--no-show-signature", "--format=%H %T %P%n%B", "--reverse", "--topo-order"];
+    const entries = await this.git.list([
+      "log",
+      ...format,
+      ...(firstParent ? ["--first-parent"] : []),
+      head,
+      `^${base}`,
+      "--",
+    ]);
+    return entries.map((entry) => {
+      const lineEnd = entry.indexOf("\n");
+      const [id = "", tree = "", ...parents] = entry.slice(0, lineEnd).trim().split(" ");
+      return { id, tree, parents, message: entry.slice(lineEnd + 1) };
+    });
+  }
+
+  async listFiles(commit: string): Promise<readonly TreeEntry[]> {
+    const known = this.#listings.get(commit);
+    if (known) return known;
+    const entries = (await this.git.list(["ls-tree", "-r", "-z", "--full-tree", commit])).map((line) => {
+      const tab = line.indexOf("\t");
+      const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
+      return { path: line.slice(tab + 1), mode, id };
+    });
+    if (OBJECT_ID.test(commit)) this.#listings.set(commit, entries);
+    for (const old of [...this.#listings.keys()].slice(0, -REMEMBERED_LISTINGS)) this.#listings.delete(old);
+    return entries;
+  }
+
+  /** The content of each blob, named by id or as `COMMIT:PATH`, in one call of git. */
+  async readBlobs(names: readonly string[]): Promise<(Buffer | undefined)[]> {
+    if (names.length === 0) return [];
+    const { stdout } = await this.git.run(["cat-file", "--batch", "-z"], { input: `${names.join("\0")}\0` });
+    let offset = 0;
+    return names.map((name) => {
+      const missing = Buffer.from(`${name} missing\n`);
+      if (stdout.subarray(offset, offset + missing.length).equals(missing)) {
+        offset += missing.length;
+        return undefined;
+      }
+      const start = stdout.indexOf("\n", offset) + 1;
+      const [, type, size] = stdout.toString("latin1", offset, start - 1).split(" ");
+      offset = size === undefined ? start : start + Number(size) + 1;
+      return type === "blob" ? stdout.subarray(start, offset - 1) : undefined;
+    });
+  }
+
+  async readFile(commit: string, path: string): Promise<string | undefined> {
+    return (await this.readBlobs([`${commit}:${path}`]))[0]?.toString();
+  }
+
+  async changes(base: string, head: string, { renames = true } = {}): Promise<FileChange[]> {
+    const fields = await this.git.list(["diff-tree", "-r", "-z", renames ? "-M" : "--no-renames", base, head]);
+    const changes: FileChange[] = [];
+    for (let index = 0; index < fields.length; ) {
+      const [oldMode = "", mode = "", oldId = "", id = "", letter = ""] = (fields[index++] ?? "").slice(1).split(" ");
+      const oldPath = fields[index++] ?? "";
+      const renamed = letter.startsWith("R");
+      const path = renamed ? (fields[index++] ?? "") : oldPath;
+      const [before, after] = [
+        { path: oldPath, mode: oldMode, id: oldId },
+        { path, mode, id },
+      ];
+      if (letter === "A") changes.push({ status: "added", path, after });
+      else if (letter === "D") changes.push({ status: "deleted", path, before });
+      else changes.push({ status: renamed ? "renamed" : "modified", path, before, after });
+    }
+    return changes;
+  }
+
+  /** A unified diff. */
+  diff(base: string, head: string, { context = 3, paths = [] as string[] } = {}): Promise<string> {
+    return this.git.text(["diff-tree", "-r", "-p", "-M", `-U${context}`, base, head, "--", ...paths]);
+  }
+}

@@ -1,0 +1,172 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { DURABLE, Git } from "./command";
+import { History } from "./history";
+import type { Repository } from "./repository";
+import { Worktree } from "./worktree";
+
+export interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+  /** With a fixed time, repeating the call gives the same commit. Default: now. */
+  time?: Date;
+}
+
+export type MergeResult = { clean: true; tree: string } | { clean: false; conflicts: string[] };
+
+/** A file's new content, an existing blob, or `null` to delete it. */
+export type FileEdit = string | { mode: string; id: string } | null;
+
+// What decides how files are read and written, and who commits. Hooks, aliases and remotes stay behind.
+const BORROWED_CONFIG =
+  "^((user|author|committer)\\.(name|email)|core\\.(autocrlf|eol|excludesfile|attributesfile)|filter\\..*|extensions\\.objectformat)$";
+
+// Commits that only serve to compare trees have one fixed time, so that equal trees give equal commits.
+const SCRATCH_TIME = new Date("2000-01-01T00:00:00Z");
+
+function copyOrRemove(from: string, to: string): void {
+  if (fs.existsSync(from)) fs.copyFileSync(from, to);
+  else fs.rmSync(to, { force: true });
+}
+
+/** A repository of Pawl's own that borrows the user's objects. Nothing done in it reaches the user's until `export`. */
+export class PrivateRepository extends History {
+  readonly origin: Repository;
+  readonly dir: string;
+
+  private constructor(origin: Repository, dir: string, git: Git) {
+    super(git);
+    this.origin = origin;
+    this.dir = dir;
+  }
+
+  /** Opens the private repository in `dir`, making it if need be. */
+  static async open(origin: Repository, dir: string): Promise<PrivateRepository> {
+    const config = await origin.config(BORROWED_CONFIG);
+    const format = config.get("extensions.objectformat") ?? "sha1";
+    fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
+    if (!fs.existsSync(path.join(dir, "objects/info/alternates"))) {
+      await new Git({ cwd: dir }).run(["init", "--quiet", "--bare", "--template=", `--object-format=${format}`, "."]);
+      fs.mkdirSync(path.join(dir, "info"), { recursive: true });
+    }
+    fs.writeFileSync(path.join(dir, "objects/info/alternates"), `${path.join(origin.commonDir, "objects")}\n`);
+    for (const name of ["shallow", "info/exclude", "info/attributes"]) {
+      copyOrRemove(path.join(origin.commonDir, name), path.join(dir, name));
+    }
+    const settings = [
+      "user.name=Pawl",
+      "user.email=pawl@localhost",
+      `lfs.storage=${path.join(origin.commonDir, "lfs")}`,
+      "core.sparseCheckout=false",
+      "core.splitIndex=false",
+      "core.ignoreStat=false",
+      "core.safecrlf=false",
+      ...[...config].map(([key, value]) => `${key}=${value}`),
+    ];
+    return new PrivateRepository(origin, dir, new Git({ cwd: dir, env: { GIT_DIR: dir }, settings }));
+  }
+
+  /** Makes a commit without running a hook or asking for a signature. */
+  async commit({ tree, parents, message, time }: NewCommit): Promise<string> {
+    const date = time && `@${Math.floor(time.getTime() / 1000)} +0000`;
+    const commit = await this.git.text(
+      ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree],
+      {
+        input: `${message.replaceAll("\0", "").trim()}\n`,
+        env: date ? { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } : {},
+      },
+    );
+    if (/^[0-9a-f]+$/.test(tree)) this.rememberTree(commit, tree);
+    return commit;
+  }
+
+  #scratchCommit(tree: string, parents: string[]): Promise<string> {
+    return this.commit({ tree, parents, message: "Snapshot", time: SCRATCH_TIME });
+  }
+
+  async merge(ours: string, theirs: string): Promise<MergeResult> {
+    const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+    const { exitCode, stdout } = await this.git.run(args, { answers: [0, 1] });
+    const [tree = "", ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+    // Exit code 1 with no tree is a failure to merge at all, as when an object is missing.
+    if (tree === "") await this.git.run(args);
+    return exitCode === 0 ? { clean: true, tree } : { clean: false, conflicts };
+  }
+
+  /** The tree of `onto` with the change from `base` to `head` applied, as a cherry-pick would. */
+  async replay(change: { base: string; head: string }, onto: string): Promise<MergeResult> {
+    if (change.base === onto) return { clean: true, tree: await this.treeOf(change.head) };
+    const root = await this.#scratchCommit(await this.treeOf(change.base), []);
+    const side = async (commit: string): Promise<string> => this.#scratchCommit(await this.treeOf(commit), [root]);
+    return this.merge(await side(onto), await side(change.head));
+  }
+
+  async #withIndex<T>(git: Git, work: (git: Git, indexFile: string) => Promise<T>): Promise<T> {
+    const indexFile = path.join(this.dir, `index-${randomUUID()}`);
+    try {
+      return await work(git.with({ env: { GIT_INDEX_FILE: indexFile } }), indexFile);
+    } finally {
+      fs.rmSync(indexFile, { force: true });
+    }
+  }
+
+  /** A child of `parent` with some files changed; with no parent, a root commit of those files. */
+  async commitWithFiles(
+    parent: string | undefined,
+    files: ReadonlyMap<string, FileEdit>,
+    message?: string,
+  ): Promise<string> {
+    const tree = await this.#withIndex(this.git, async (git) => {
+      if (parent) await git.run(["read-tree", parent]);
+      const lines: string[] = [];
+      for (const [file, edit] of files) {
+        if (edit === null && parent) lines.unshift(`0 ${"0".repeat((await this.treeOf(parent)).length)}\t${file}\0`);
+        else if (typeof edit === "string")
+          lines.push(`100644 ${await git.text(["hash-object", "-w", "--stdin"], { input: edit })}\t${file}\0`);
+        else if (edit) lines.push(`${edit.mode} ${edit.id}\t${file}\0`);
+      }
+      await git.run(["update-index", "--add", "--replace", "-z", "--index-info"], { input: lines.join("") });
+      return git.text(["write-tree"]);
+    });
+    const parents = parent ? [parent] : [];
+    return message ? this.commit({ tree, parents, message }) : this.#scratchCommit(tree, parents);
+  }
+
+  /** A commit of the user's working tree, untracked files included, that exists only here. HEAD itself if nothing differs. */
+  async snapshotWorkingTree(): Promise<string> {
+    const user = new Git({ cwd: this.origin.root, settings: ["core.splitIndex=false", "core.safecrlf=false"] });
+    const [head, userIndex] = await Promise.all([
+      this.origin.resolve("HEAD"),
+      user.text(["rev-parse", "--path-format=absolute", "--git-path", "index"]),
+    ]);
+    const writingHere = user.with({ env: { GIT_OBJECT_DIRECTORY: path.join(this.dir, "objects") } });
+    const tree = await this.#withIndex(writingHere, async (git, indexFile) => {
+      // git rereads files that are as new as the index, so the copy must keep the index's time.
+      if (fs.existsSync(userIndex)) fs.cpSync(userIndex, indexFile, { preserveTimestamps: true });
+      await git.run(["add", "--all"]);
+      return git.text(["write-tree"]);
+    });
+    return head && tree === (await this.treeOf(head)) ? head : this.#scratchCommit(tree, head ? [head] : []);
+  }
+
+  /** Copies a commit and all that it needs into the user's repository, which already has the commits in `known`. */
+  async export(commit: string, known: string[]): Promise<void> {
+    const input = `${[commit, ...known.map((id) => `^${id}`)].join("\n")}\n`;
+    const { stdout: pack } = await this.git.run(
+      ["pack-objects", "--revs", "--local", "--stdout", "--quiet", "--window=0"],
+      { input },
+    );
+    await new Git({ cwd: this.origin.root }).run([...DURABLE, "unpack-objects", "-q"], { input: pack });
+  }
+
+  /** The worktree whose files are in `dir`. Its index is kept apart, where nothing that runs in it can write. */
+  worktree(dir: string, indexFile: string): Worktree {
+    return new Worktree(
+      this,
+      this.git.with({ cwd: dir, env: { GIT_WORK_TREE: dir, GIT_INDEX_FILE: indexFile } }),
+      indexFile,
+    );
+  }
+}

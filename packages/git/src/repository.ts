@@ -1,0 +1,144 @@
+import fs from "node:fs";
+import path from "node:path";
+import { DURABLE, Git, GitError, withoutGitVariables } from "./command";
+import { type AdvanceResult, advanceBranch, checkoutsOf } from "./fast-forward";
+import { History } from "./history";
+
+// `merge-tree --write-tree` merges without a checkout.
+const OLDEST_GIT = { major: 2, minor: 38 };
+
+async function requireGit(): Promise<void> {
+  const version = await new Git({ cwd: "/" }).text(["version"]).catch(() => "no git");
+  const [major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(version) ?? []).slice(1).map(Number);
+  if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor)) return;
+  throw new GitError(
+    `Pawl needs git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or newer, and found ${version}. Install a newer git.`,
+  );
+}
+
+/** The user's repository. Nothing here changes its files, index, stash or config, except `advanceBranch`. */
+export class Repository extends History {
+  /** The top of the working tree. */
+  readonly root: string;
+  /** The git folder that all of its worktrees share. */
+  readonly commonDir: string;
+
+  private constructor(root: string, commonDir: string) {
+    super(new Git({ cwd: root }));
+    this.root = root;
+    this.commonDir = commonDir;
+  }
+
+  static async open(dir: string): Promise<Repository> {
+    const cwd = path.resolve(dir);
+    if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new GitError(`${cwd} is not a folder. Name the folder of a git repository.`);
+    }
+    const args = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"];
+    const [, { exitCode, stdout, stderr }] = await Promise.all([
+      requireGit(),
+      new Git({ cwd }).run(args, { answers: [0, 128] }).catch(async (error: unknown) => {
+        await requireGit();
+        throw error;
+      }),
+    ]);
+    const [root, commonDir] = stdout.toString().split("\n");
+    if (exitCode === 0 && root && commonDir) return new Repository(root, commonDir);
+    if (/not a git repository|must be run in a work tree/.test(stderr)) {
+      throw new GitError(
+        `${cwd} is not in the working tree of a git repository. Go to one, name one with --repo, or run \`git init\`.`,
+      );
+    }
+    throw new GitError(`git cannot open ${cwd}: ${stderr}`);
+  }
+
+  /** Nothing if HEAD is detached. */
+  async currentBranch(): Promise<string | undefined> {
+    const ref = await this.git.text(["symbolic-ref", "--quiet", "HEAD"], { answers: [0, 1] });
+    return ref.replace(/^refs\/heads\//, "") || undefined;
+  }
+
+  /** Each ref under the prefixes, by its full name, with the object that it names. */
+  async refs(...prefixes: string[]): Promise<Map<string, string>> {
+    const lines = await this.git.text(["for-each-ref", "--format=%(refname) %(objectname)", ...prefixes]);
+    return new Map(
+      lines
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => line.split(" ") as [string, string]),
+    );
+  }
+
+  async branches(): Promise<Map<string, string>> {
+    const refs = await this.refs("refs/heads/");
+    return new Map([...refs].map(([name, id]) => [name.slice("refs/heads/".length), id]));
+  }
+
+  async branchTip(branch: string): Promise<string | undefined> {
+    const ref = `refs/heads/${branch}`;
+    return (await this.refs(ref)).get(ref);
+  }
+
+  /** The branch that `origin` calls its default, else a usual name. The local branch is preferred to the remote one. */
+  async defaultBranch(): Promise<string | undefined> {
+    const remote = await this.git.text(["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"], {
+      answers: [0, 1, 128],
+    });
+    const configured = (await this.config("^init\\.defaultbranch$")).values();
+    const refs = await this.refs("refs/heads/", "refs/remotes/origin/");
+    for (const name of [remote.replace(/^origin\//, ""), "main", "master", ...configured, "trunk", "develop"]) {
+      if (refs.has(`refs/heads/${name}`)) return name;
+      if (refs.has(`refs/remotes/origin/${name}`)) return `origin/${name}`;
+    }
+    return undefined;
+  }
+
+  /** The settings in force here whose lower-case keys match a regular expression. */
+  async config(pattern: string): Promise<Map<string, string>> {
+    const entries = await this.git.list(["config", "-z", "--get-regexp", pattern], { answers: [0, 1] });
+    return new Map(
+      entries.map((entry) => {
+        const [key = "", ...value] = entry.split("\n");
+        return [key, value.length > 0 ? value.join("\n") : "true"];
+      }),
+    );
+  }
+
+  /** Paths with changes that are not committed, untracked ones included. */
+  async uncommittedFiles(): Promise<string[]> {
+    const { simpleGit } = await import("simple-git");
+    const { HOME, PATH, XDG_CONFIG_HOME } = withoutGitVariables(process.env);
+    const git = simpleGit(this.root, { allowEnvironment: ["GIT_OPTIONAL_LOCKS"] }).env({
+      HOME,
+      PATH,
+      XDG_CONFIG_HOME,
+      GIT_OPTIONAL_LOCKS: "0",
+    });
+    return (await git.status()).files.map((file) => file.path);
+  }
+
+  /**
+   * Moves a branch from one commit to another, only if it is still at the first (`undefined`: only if it does not
+   * exist). Where the branch is checked out, the files follow as in a fast-forward. Repeating a call is harmless.
+   */
+  advanceBranch(move: {
+    branch: string;
+    from: string | undefined;
+    to: string;
+    reason: string;
+  }): Promise<AdvanceResult> {
+    return advanceBranch(this.git, move);
+  }
+
+  /** Deletes each branch that is still at the given commit and is not checked out. Resolves to their names. */
+  async deleteBranches(expected: ReadonlyMap<string, string>): Promise<string[]> {
+    const [tips, checkouts] = await Promise.all([this.branches(), checkoutsOf(this.git)]);
+    const unused = [...expected].filter(
+      ([branch, id]) => tips.get(branch) === id && !checkouts.some((c) => c.branch === branch),
+    );
+    if (unused.length === 0) return [];
+    const input = unused.map(([branch, id]) => `delete refs/heads/${branch} ${id}\n`).join("");
+    await this.git.run([...DURABLE, "update-ref", "--stdin"], { input });
+    return unused.map(([branch]) => branch);
+  }
+}

@@ -1,0 +1,64 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { scratchDir } from "../../../testing/scratch";
+import { Repository } from "../src";
+import { open } from "./open";
+
+test("a folder that is no repository is refused with the next step", async () => {
+  await expect(Repository.open(scratchDir())).rejects.toThrow(/git init/);
+  await expect(Repository.open(path.join(scratchDir(), "gone"))).rejects.toThrow(/not a folder/);
+});
+
+test("a commit needs no signature, has the user's name, and reaches the user only when exported", async () => {
+  const { user, repo, own } = await open();
+  user.git("config", "commit.gpgsign", "true");
+  user.git("config", "gpg.program", "false");
+  const commit = await own.commitWithFiles(
+    user.base,
+    new Map([
+      ["b.txt", "b\n"],
+      ["a.txt", null],
+    ]),
+    "Swap",
+  );
+  expect(await repo.resolve(commit)).toBeUndefined();
+  await own.export(commit, [user.base]);
+  expect(user.git("show", "--format=%an %s", "--name-status", commit)).toBe("Owner Swap\n\nD\ta.txt\nA\tb.txt");
+  expect(await own.commitsBetween(user.base, commit)).toMatchObject([
+    { id: commit, parents: [user.base], message: "Swap\n" },
+  ]);
+  expect([await repo.isAncestor(user.base, commit), await repo.isAncestor(commit, user.base)]).toEqual([true, false]);
+});
+
+test("a merge gives a tree or the conflicting files", async () => {
+  const { user, own, child } = await open();
+  const [one, other, third] = await Promise.all(
+    [{ "a.txt": "1\n" }, { "a.txt": "2\n" }, { "b.txt": "3\n" }].map((edits) => child(user.base, edits)),
+  );
+  expect(await own.merge(one, other)).toEqual({ clean: false, conflicts: ["a.txt"] });
+  const { tree } = await own.merge(one, third);
+  expect(
+    (await own.readBlobs([`${tree}:a.txt`, `${tree}:no\nsuch`, `${tree}:b.txt`])).map((blob) => blob?.toString()),
+  ).toEqual(["1\n", undefined, "3\n"]);
+  await expect(own.merge(one, "f".repeat(40))).rejects.toThrow(/merge-tree/);
+});
+
+test("a replay takes one change and not its ancestors'", async () => {
+  const { user, own, child } = await open();
+  const first = await child(user.base, { "first.txt": "1\n" });
+  const { tree } = await own.replay({ base: first, head: await child(first, { "second.txt": "2\n" }) }, user.base);
+  expect((await own.listFiles(tree)).map((file) => file.path)).toEqual([".gitignore", "a.txt", "second.txt"]);
+});
+
+test("a snapshot of the working tree leaves the user's index and objects alone", async () => {
+  const { user, own } = await open();
+  user.write({ "a.txt": "draft\n", "new.txt": "n\n", ignored: "i" });
+  const state = () => [fs.readFileSync(path.join(user.dir, ".git/index")), user.git("count-objects")];
+  const before = state();
+  expect((await own.changes(user.base, await own.snapshotWorkingTree())).map((change) => change.path)).toEqual([
+    "a.txt",
+    "new.txt",
+  ]);
+  expect(state()).toEqual(before);
+});
