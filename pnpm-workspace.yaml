@@ -4,9 +4,9 @@ packages:
 
 # The newest majors of several of these need Node 22.
 catalog:
+  "@types/picomatch": ^4.0.3
   execa: ^9.6.0
   picomatch: ^4.0.3
-  "@types/picomatch": ^4.0.2
   yaml: ^2.8.1
   zod: ^4.6.0
 

@@ -1,0 +1,37 @@
+import path from "node:path";
+import { z } from "zod";
+
+const command = z.string().trim().min(1);
+
+const insideRepository = z
+  .string()
+  .min(1)
+  .refine((file) => !path.isAbsolute(file) && !file.split("/").includes(".."), "must be a path inside the repository");
+
+export const workspaceConfigShape = {
+  setup: z
+    .union([command, z.literal(false)])
+    .optional()
+    .describe("Prepares a fresh checkout. Detected from the lockfile if not set; false runs nothing."),
+  setup_inputs: z
+    .array(insideRepository)
+    .optional()
+    .describe(
+      "Globs of the files that `setup` reads. It runs again when one changes. Default: manifests and lockfiles.",
+    ),
+  teardown: command.optional().describe("Runs in a checkout before it is removed."),
+  env: z
+    .record(
+      z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name"),
+      z.union([z.string(), z.number(), z.boolean()]),
+    )
+    .optional()
+    .describe("Variables for setup, checks and agents. $NAME in a value is expanded."),
+  copy: z.array(insideRepository).optional().describe("Ignored files, folders or globs to copy from your checkout."),
+  writable: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("Paths outside a checkout that sandboxed commands may write to."),
+};
+
+export type WorkspaceConfig = z.infer<z.ZodObject<typeof workspaceConfigShape>>;

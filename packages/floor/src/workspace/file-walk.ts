@@ -1,0 +1,40 @@
+import fs from "node:fs";
+import path from "node:path";
+
+/** Like `lstat`, and nothing where there is no such file, as below a folder that became a file. */
+export function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** `start` and everything below it, folders before their content, as paths from `root`. Links are not followed. */
+export function* walk(
+  root: string,
+  start: string,
+  enter: (dir: string) => boolean = () => true,
+): Generator<{ file: string; stats: fs.Stats }> {
+  const pending = [start];
+  for (let file = pending.pop(); file !== undefined; file = pending.pop()) {
+    const stats = statOf(path.join(root, file));
+    if (!stats) continue;
+    yield { file, stats };
+    if (!stats.isDirectory() || (file !== "" && !enter(file))) continue;
+    for (const name of fs.readdirSync(path.join(root, file))) pending.push(file === "" ? name : `${file}/${name}`);
+  }
+}
+
+/** Removes a file or a tree, also one with read-only folders, such as Go's module cache. */
+export async function removeTree(target: string): Promise<void> {
+  const remove = (): Promise<void> => fs.promises.rm(target, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    await remove();
+  } catch {
+    for (const { file, stats } of walk(target, ""))
+      if (stats.isDirectory()) fs.chmodSync(path.join(target, file), 0o700);
+    await remove();
+  }
+}

@@ -1,0 +1,95 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import type { Worktree } from "@pawl/git";
+import { z } from "zod";
+import { removeTree, statOf, walk } from "./file-walk";
+
+export const leftoversSchema = z.object({
+  /** Each untracked path, with its stamp. */
+  untracked: z.array(z.tuple([z.string(), z.string()])),
+  /** Each tracked path that was changed, with the hash of its content. */
+  modified: z.array(z.tuple([z.string(), z.string()])),
+});
+
+const DEPENDENCIES =
+  /(^|\/)(node_modules|\.?venv|vendor|\.yarn|\.pnp\.[^/]+|\.pnpm-store|\.bundle|\.husky|__pycache__|[^/]+\.egg-info)(\/|$)/;
+
+/** A process cannot set a file's change time. A file shared with a package store gets a new one with each link, though. */
+function stamp(stats: fs.Stats): string {
+  if (stats.isDirectory()) return "folder";
+  return `${stats.mode} ${stats.ino} ${stats.size} ${stats.nlink > 1 ? `m${stats.mtimeMs}` : `c${stats.ctimeMs}`}`;
+}
+
+function contentHash(file: string): string {
+  const stats = statOf(file);
+  if (stats?.isSymbolicLink()) return `link ${fs.readlinkSync(file)}`;
+  return stats?.isFile() ? `${stats.mode} ${createHash("sha256").update(fs.readFileSync(file)).digest("hex")}` : "gone";
+}
+
+async function untrackedRoots(worktree: Worktree): Promise<string[]> {
+  return (await worktree.untrackedEntries()).map((entry) => entry.replace(/\/$/, ""));
+}
+
+/** What `copy` and `setup` left in a checkout, so that it can be told from what came later. */
+export class Leftovers {
+  readonly #worktree: Worktree;
+  readonly #untracked: Map<string, string>;
+  readonly #modified: Map<string, string>;
+
+  constructor(worktree: Worktree, stored: z.infer<typeof leftoversSchema> = { untracked: [], modified: [] }) {
+    this.#worktree = worktree;
+    this.#untracked = new Map(stored.untracked);
+    this.#modified = new Map(stored.modified);
+  }
+
+  static async record(worktree: Worktree): Promise<Leftovers> {
+    const [roots, modified] = await Promise.all([untrackedRoots(worktree), worktree.modifiedFiles()]);
+    return new Leftovers(worktree, {
+      untracked: roots.flatMap((root) =>
+        [...walk(worktree.dir, root)].map(({ file, stats }): [string, string] => [file, stamp(stats)]),
+      ),
+      modified: modified.map((file) => [file, contentHash(path.join(worktree.dir, file))]),
+    });
+  }
+
+  toJSON(): z.infer<typeof leftoversSchema> {
+    return { untracked: [...this.#untracked], modified: [...this.#modified] };
+  }
+
+  includes(file: string): boolean {
+    return this.#untracked.has(file);
+  }
+
+  isUntouched(file: string): boolean {
+    const absolute = path.join(this.#worktree.dir, file);
+    if (this.#modified.has(file)) return this.#modified.get(file) === contentHash(absolute);
+    const recorded = this.#untracked.get(file.replace(/\/$/, ""));
+    const stats = recorded === undefined ? undefined : statOf(absolute);
+    return stats !== undefined && stamp(stats) === recorded;
+  }
+
+  get hasTrackedFiles(): boolean {
+    return this.#modified.size > 0;
+  }
+
+  /** Whether `setup` made more than installed dependencies: build output, which goes stale with the source. */
+  hasBuildOutput(copies: ReadonlyMap<string, string>): boolean {
+    return [...this.#untracked].some(
+      ([file, mark]) => mark !== "folder" && !copies.has(file) && !DEPENDENCIES.test(file),
+    );
+  }
+
+  /** Deletes every untracked file that came later. Resolves to whether the leftovers, whole, are all that remains. */
+  async sweep(): Promise<boolean> {
+    const { dir } = this.#worktree;
+    const roots = await untrackedRoots(this.#worktree);
+    // A name that is not UTF-8 can be listed and not removed.
+    if (roots.some((root) => root.includes("\uFFFD"))) return false;
+    const later = roots
+      .flatMap((root) => [...walk(dir, root, (folder) => this.includes(folder))])
+      .filter(({ file }) => !this.includes(file));
+    for (const { file } of later) await removeTree(path.join(dir, file));
+    return [...this.#untracked.keys()].every((file) => this.isUntouched(file));
+  }
+}

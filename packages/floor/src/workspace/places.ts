@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import os from "node:os";
+import path from "node:path";
+import type { Repository } from "@pawl/git";
+import { type Lock, tryLock } from "@pawl/process";
+
+const FIRST_PORT = 20_000;
+// The range ends below the ports that systems hand to outgoing connections.
+const PORT_BLOCKS = 1200;
+
+/** Pawl's folder for this user. Not the temporary folder, which a reboot may clear. */
+export function stateHome(): string {
+  const configured = process.env.XDG_STATE_HOME;
+  return path.join(
+    configured && path.isAbsolute(configured) ? configured : path.join(os.homedir(), ".local", "state"),
+    "pawl",
+  );
+}
+
+/** Pawl's folder for one repository: its checkouts and its cache. */
+export function stateDirOf(repo: Repository): string {
+  return path.join(stateHome(), "repos", createHash("sha256").update(repo.commonDir).digest("hex").slice(0, 12));
+}
+
+/** The path of a lock that every Pawl process of this user shares. */
+export function sharedLockPath(name: string): string {
+  return path.join(stateHome(), "locks", encodeURIComponent(name).replaceAll(".", "%2E"));
+}
+
+/** Reserves ten ports that no other live checkout has, the preferred ones if they are free. */
+export function claimPorts(preferred?: number): { port: number; lock: Lock } {
+  // A random start keeps apart checkouts that do not share a state folder, such as two users'.
+  const start = preferred ? (preferred - FIRST_PORT) / 10 : Math.floor(Math.random() * PORT_BLOCKS);
+  for (let offset = 0; offset < PORT_BLOCKS; offset++) {
+    const port = FIRST_PORT + ((start + offset) % PORT_BLOCKS) * 10;
+    const lock = tryLock(sharedLockPath(`port-${port}`));
+    if (lock) return { port, lock };
+  }
+  throw new Error(`All ${PORT_BLOCKS} blocks of ports are taken by other checkouts. Lower the concurrency.`);
+}

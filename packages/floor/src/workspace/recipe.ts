@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import type { PrivateRepository } from "@pawl/git";
+import picomatch from "picomatch";
+import type { WorkspaceConfig } from "./config";
+import { detectSetup } from "./detect-setup";
+import { walk } from "./file-walk";
+
+/** How a checkout of one commit is prepared. Checkouts with equal keys are prepared alike. */
+export interface Recipe {
+  setup: string | undefined;
+  key: string;
+}
+
+const MANIFEST =
+  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|\.(npmrc|yarnrc(\.yml)?|nvmrc|tool-versions|python-version)|bun\.lockb|[^/]*\.lock|pyproject\.toml|setup\.(py|cfg)|[^/]*requirements[^/]*\.txt|Pipfile|environment\.ya?ml|go\.(mod|sum|work)|Cargo\.toml|Gemfile|[^/]*\.gemspec|composer\.json|pom\.xml|[^/]*\.gradle(\.kts)?|[^/]*\.csproj|mix\.exs|Makefile|[^/]*\.(patch|prisma))$/;
+
+const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
+
+/** The files in the user's checkout that the `copy` entries name, each with the hash of its content. */
+export function filesToCopy(root: string, entries: string[] = []): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const entry of entries) {
+    const pattern = path.posix.normalize(entry).replace(/\/$/, "");
+    const { base, isGlob } = picomatch.scan(pattern);
+    const matches = picomatch([pattern, `${pattern}/**`], { dot: true });
+    const depth = isGlob && !pattern.includes("**") ? pattern.split("/").length : Number.POSITIVE_INFINITY;
+    const enter = (dir: string): boolean =>
+      path.basename(dir) !== ".git" && (matches(dir) || dir.split("/").length < depth);
+    for (const { file, stats } of walk(root, isGlob ? base : pattern, enter)) {
+      if (stats.isDirectory() || (isGlob && !matches(file))) continue;
+      const source = path.join(root, file);
+      if (fs.statSync(source, { throwIfNoEntry: false })?.isFile()) files.set(file, sha256(fs.readFileSync(source)));
+    }
+  }
+  return files;
+}
+
+export async function recipeFor(
+  repo: PrivateRepository,
+  commit: string,
+  config: WorkspaceConfig,
+  copies: ReadonlyMap<string, string>,
+): Promise<Recipe> {
+  const files = await repo.listFiles(commit);
+  const tree = { list: files.map((file) => file.path), read: (file: string) => repo.readFile(commit, file) };
+  const setup = config.setup === false ? undefined : (config.setup ?? (await detectSetup(tree)));
+  const named = new Set(setup?.split(/[\s"';&|<>()]+/).map((word) => path.posix.normalize(word)));
+  const isInput = config.setup_inputs
+    ? picomatch(config.setup_inputs, { dot: true })
+    : (file: string) => MANIFEST.test(file) || named.has(file);
+  const inputs = setup ? files.filter((file) => isInput(file.path)) : [];
+  return { setup, key: sha256(JSON.stringify([setup, inputs, [...copies], config.env, process.version])) };
+}

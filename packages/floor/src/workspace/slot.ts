@@ -1,0 +1,183 @@
+import { randomBytes } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import type { PrivateRepository, Worktree } from "@pawl/git";
+import { type CommandResult, type Environment, type Lock, runCommand, type Sandbox } from "@pawl/process";
+import { z } from "zod";
+import { type Checkout, type CheckoutCommand, SetupError } from "./checkout";
+import type { WorkspaceConfig } from "./config";
+import { checkoutEnvironment, writablePaths } from "./environment";
+import { removeTree, statOf } from "./file-walk";
+import { Leftovers, leftoversSchema } from "./leftovers";
+import { claimPorts } from "./places";
+import type { Recipe } from "./recipe";
+
+export interface SlotContext {
+  repo: PrivateRepository;
+  config: WorkspaceConfig;
+  env: Environment;
+  copies: ReadonlyMap<string, string>;
+  sandboxed: boolean;
+  hidden: string[];
+}
+
+const SETUP_TIMEOUT_MS = 30 * 60_000;
+const TEARDOWN_TIMEOUT_MS = 5 * 60_000;
+
+const recordSchema = z.object({
+  version: z.literal(1),
+  port: z.number(),
+  recipe: z.string(),
+  tree: z.string(),
+  leftovers: leftoversSchema,
+});
+
+function readRecord(file: string): z.infer<typeof recordSchema> | undefined {
+  try {
+    return recordSchema.parse(JSON.parse(fs.readFileSync(file, "utf8")));
+  } catch {
+    // Without a readable record the slot is prepared afresh.
+    return undefined;
+  }
+}
+
+/** One folder of a workspace: the files, their index, scratch space and a record of how they were prepared. */
+export class Slot implements Checkout {
+  readonly home: string;
+  readonly dir: string;
+  readonly scratchDir: string;
+  readonly env: Environment;
+  readonly sandbox: Sandbox | undefined;
+  readonly #context: SlotContext;
+  readonly #indexFile: string;
+  readonly #recordFile: string;
+  readonly #worktree: Worktree;
+  readonly #ports: { port: number; lock: Lock };
+  #prepared: { recipe: string; tree: string } | undefined;
+  #leftovers: Leftovers;
+
+  /** Opens the slot in `home`, with whatever an earlier process left there. */
+  constructor(context: SlotContext, home: string) {
+    this.#context = context;
+    this.home = home;
+    this.dir = path.join(home, "tree");
+    this.scratchDir = path.join(home, "scratch");
+    this.#indexFile = path.join(home, "index");
+    this.#recordFile = path.join(home, "prepared.json");
+    this.#worktree = context.repo.worktree(this.dir, this.#indexFile);
+    const stored = readRecord(this.#recordFile);
+    this.#ports = claimPorts(stored?.port);
+    this.#leftovers = new Leftovers(this.#worktree, stored?.leftovers);
+    // `setup` may have written the port into a file, so another port is another recipe.
+    this.#prepared = stored && { tree: stored.tree, recipe: stored.port === this.#ports.port ? stored.recipe : "" };
+    const own = { PAWL_PORT: String(this.#ports.port), PAWL_CHECKOUT_ID: path.basename(home) };
+    this.env = checkoutEnvironment(context.env, own, context.config);
+    this.sandbox = context.sandboxed
+      ? {
+          writable: [this.dir, this.scratchDir, ...writablePaths(context.config, this.env, context.repo.origin.root)],
+          hidden: context.hidden,
+        }
+      : undefined;
+  }
+
+  /** Lower-case letters and digits, so that it is safe in a database's name. */
+  static newId(): string {
+    return `c${randomBytes(5).toString("hex")}`;
+  }
+
+  /** Whether the files were prepared and are still there. */
+  get isWhole(): boolean {
+    return this.#prepared !== undefined && statOf(this.dir)?.isDirectory() === true && fs.existsSync(this.#indexFile);
+  }
+
+  get recipeKey(): string | undefined {
+    return this.#prepared?.recipe;
+  }
+
+  /** Makes the files those of a fresh checkout of `commit` after `copy` and `setup`, reusing what is provably the same. */
+  async prepare(commit: string, head: string, recipe: Recipe, signal?: AbortSignal): Promise<void> {
+    const { repo, config, copies } = this.#context;
+    const tree = await repo.treeOf(commit);
+    await removeTree(this.scratchDir);
+    fs.mkdirSync(this.scratchDir, { recursive: true });
+    const hadFiles = this.isWhole;
+    const setupStillHolds =
+      this.#prepared?.recipe === recipe.key &&
+      !this.#leftovers.hasTrackedFiles &&
+      (this.#prepared.tree === tree || config.setup_inputs !== undefined || !this.#leftovers.hasBuildOutput(copies));
+    if (hadFiles && setupStillHolds && (await this.#reset(commit, head))) return;
+
+    this.#prepared = undefined;
+    this.#leftovers = new Leftovers(this.#worktree);
+    fs.rmSync(this.#recordFile, { force: true });
+    if (!hadFiles || !(await this.#reset(commit, head))) {
+      await Promise.all([this.dir, this.#indexFile].map(removeTree));
+      await this.#worktree.checkOut(commit, head);
+    }
+    await this.#copyAndSetUp(recipe.setup, signal);
+    this.#prepared = { recipe: recipe.key, tree };
+    const record = { version: 1, port: this.#ports.port, ...this.#prepared, leftovers: this.#leftovers };
+    fs.writeFileSync(this.#recordFile, JSON.stringify(record));
+  }
+
+  /** Resolves to whether the files are now exactly the commit and the leftovers. */
+  async #reset(commit: string, head: string): Promise<boolean> {
+    // The sweep does not look inside submodules.
+    if (fs.existsSync(path.join(this.dir, ".gitmodules")) || !(await this.#leftovers.sweep())) return false;
+    await this.#worktree.checkOut(commit, head);
+    return true;
+  }
+
+  async #copyAndSetUp(setup: string | undefined, signal?: AbortSignal): Promise<void> {
+    const { repo, copies } = this.#context;
+    for (const file of copies.keys()) {
+      const target = path.join(this.dir, file);
+      // A tracked file is the commit's to decide.
+      if (!statOf(target)) fs.cpSync(path.join(repo.origin.root, file), target, { dereference: true });
+    }
+    if (setup) {
+      const result = await this.run({ command: setup, timeoutMs: SETUP_TIMEOUT_MS, signal });
+      signal?.throwIfAborted();
+      if (result.exitCode !== 0) throw new SetupError(setup, result);
+    }
+    if (setup || copies.size > 0) this.#leftovers = await Leftovers.record(this.#worktree);
+  }
+
+  run({ cwd = ".", env, ...options }: CheckoutCommand): Promise<CommandResult> {
+    return runCommand({
+      ...options,
+      cwd: path.join(this.dir, cwd),
+      env: { ...this.env, ...env },
+      sandbox: this.sandbox,
+    });
+  }
+
+  async changedTrackedFiles(): Promise<string[]> {
+    return (await this.#worktree.modifiedFiles()).filter((file) => !this.#leftovers.isUntouched(file));
+  }
+
+  snapshot(): Promise<string> {
+    // A copied file often holds secrets, so it stays out even after an edit.
+    const wasCopied = (file: string): boolean => this.#context.copies.has(file) && this.#leftovers.includes(file);
+    return this.#worktree.snapshot((file) => wasCopied(file) || this.#leftovers.isUntouched(file));
+  }
+
+  /** Lets go of the ports and leaves the files. */
+  close(): void {
+    this.#ports.lock.release();
+  }
+
+  /** Runs `teardown` and deletes the slot. Resolves to a complaint if `teardown` failed. */
+  async remove(): Promise<string | undefined> {
+    const { teardown } = this.#context.config;
+    const result =
+      teardown && fs.existsSync(this.dir)
+        ? await this.run({ command: teardown, timeoutMs: TEARDOWN_TIMEOUT_MS })
+        : undefined;
+    await removeTree(this.home);
+    this.close();
+    return result && result.exitCode !== 0
+      ? `The teardown command \`${teardown}\` failed: ${result.output.trim().slice(-500)}`
+      : undefined;
+  }
+}

@@ -1,0 +1,173 @@
+import fs from "node:fs";
+import path from "node:path";
+import { PrivateRepository, type Repository } from "@pawl/git";
+import { type Environment, type Lock, tryLock, withLock } from "@pawl/process";
+import type { Checkout } from "./checkout";
+import type { WorkspaceConfig } from "./config";
+import { removeTree } from "./file-walk";
+import { sharedLockPath, stateDirOf } from "./places";
+import { filesToCopy, type Recipe, recipeFor } from "./recipe";
+import { Slot, type SlotContext } from "./slot";
+
+export interface WorkspaceOptions {
+  repo: Repository;
+  config: WorkspaceConfig;
+  /** A folder of the workspace's own that no other process is using. Default: one in the user's state folder. */
+  dir?: string;
+  /** The environment that commands start from. Default: this process's own. */
+  env?: Environment;
+  /** Runs every command in a sandbox, which the caller has found to be available. */
+  sandbox?: boolean;
+  /** Paths that sandboxed commands cannot even read. */
+  hidden?: string[];
+  onWarning?: (message: string) => void;
+}
+
+export interface UseOptions {
+  signal?: AbortSignal;
+  /** What git inside the checkout takes for HEAD, so that the difference to the files shows as uncommitted. */
+  head?: string;
+  /** Marks the checkout as holding work. It is then neither reused nor removed until `release`, even after a crash. */
+  hold?: string;
+}
+
+const HOLD_FILE = "hold";
+
+function claimSharedDir(repo: Repository): { dir: string; lock: Lock } {
+  for (let number = 1; ; number++) {
+    const dir = path.join(stateDirOf(repo), "checks", String(number));
+    const lock = tryLock(`${dir}.lock`);
+    if (lock) return { dir, lock };
+  }
+}
+
+/** A private repository and a pool of its checkouts. Each is lent as a fresh checkout would be after `copy` and `setup`. */
+export class Workspace {
+  readonly repo: PrivateRepository;
+  readonly dir: string;
+  readonly #context: SlotContext;
+  readonly #options: WorkspaceOptions;
+  readonly #lock: Lock | undefined;
+  readonly #idle: Slot[] = [];
+  readonly #held = new Map<string, Slot>();
+  readonly #recipes = new Map<string, Promise<Recipe>>();
+
+  private constructor(options: WorkspaceOptions, repo: PrivateRepository, dir: string, lock: Lock | undefined) {
+    const { config, env = process.env, sandbox = false, hidden = [] } = options;
+    this.repo = repo;
+    this.dir = dir;
+    this.#options = options;
+    this.#lock = lock;
+    this.#context = {
+      repo,
+      config,
+      env,
+      sandboxed: sandbox,
+      hidden,
+      copies: filesToCopy(repo.origin.root, config.copy),
+    };
+  }
+
+  static async open(options: WorkspaceOptions): Promise<Workspace> {
+    const claim = options.dir ? { dir: path.resolve(options.dir), lock: undefined } : claimSharedDir(options.repo);
+    fs.mkdirSync(path.join(claim.dir, "checkouts"), { recursive: true, mode: 0o700 });
+    const dir = fs.realpathSync(claim.dir);
+    const workspace = new Workspace(
+      options,
+      await PrivateRepository.open(options.repo, path.join(dir, "git")),
+      dir,
+      claim.lock,
+    );
+    for (const name of fs.readdirSync(path.join(dir, "checkouts"))) {
+      const slot = new Slot(workspace.#context, path.join(dir, "checkouts", name));
+      const holdFile = path.join(slot.home, HOLD_FILE);
+      if (fs.existsSync(holdFile)) workspace.#held.set(fs.readFileSync(holdFile, "utf8"), slot);
+      else await workspace.#giveBack(slot);
+    }
+    return workspace;
+  }
+
+  /** The environment that commands start from, before the config's `env` and each checkout's own variables. */
+  get env(): Environment {
+    return this.#context.env;
+  }
+
+  /** The `setup` command for a commit, and a hash of it with its inputs, `env` and the `copy` files. */
+  recipe(commit: string): Promise<Recipe> {
+    const { repo, config, copies } = this.#context;
+    const recipe = this.#recipes.get(commit) ?? recipeFor(repo, commit, config, copies);
+    this.#recipes.set(commit, recipe);
+    return recipe;
+  }
+
+  /** Lends a prepared checkout of `commit` to `work`. Rejects with a `SetupError` if it cannot be prepared. */
+  async use<T>(
+    commit: string,
+    work: (checkout: Checkout) => Promise<T>,
+    { signal, head = commit, hold }: UseOptions = {},
+  ): Promise<T> {
+    signal?.throwIfAborted();
+    const recipe = await this.recipe(commit);
+    // With none that fits, -1 takes the last idle slot, whose tracked files at least are mostly right.
+    const fitting = this.#idle.findLastIndex((idle) => idle.recipeKey === recipe.key);
+    const slot =
+      this.#idle.splice(fitting, 1)[0] ?? new Slot(this.#context, path.join(this.dir, "checkouts", Slot.newId()));
+    let isHeld = false;
+    try {
+      await slot.prepare(commit, head, recipe, signal);
+      if (hold !== undefined) {
+        fs.writeFileSync(path.join(slot.home, HOLD_FILE), hold);
+        this.#held.set(hold, slot);
+        isHeld = true;
+      }
+      return await work(slot);
+    } finally {
+      if (!isHeld) await this.#giveBack(slot);
+    }
+  }
+
+  /** The checkout that was marked with `hold`, if its files are still there. */
+  held(hold: string): Checkout | undefined {
+    const slot = this.#held.get(hold);
+    return slot?.isWhole ? slot : undefined;
+  }
+
+  get holds(): string[] {
+    return [...this.#held.keys()];
+  }
+
+  async release(hold: string): Promise<void> {
+    const slot = this.#held.get(hold);
+    if (!slot) return;
+    this.#held.delete(hold);
+    fs.rmSync(path.join(slot.home, HOLD_FILE), { force: true });
+    await this.#giveBack(slot);
+  }
+
+  /** Runs `work` while no other Pawl process of this user holds the lock of that name. */
+  withLock<T>(name: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return withLock(sharedLockPath(`check-${name}`), work, signal);
+  }
+
+  async #giveBack(slot: Slot): Promise<void> {
+    // A `teardown` means that there is state outside the files, which only it can reset.
+    if (this.#context.config.teardown) await this.#remove(slot);
+    else this.#idle.push(slot);
+  }
+
+  async #remove(slot: Slot): Promise<void> {
+    const complaint = await slot.remove();
+    if (complaint) this.#options.onWarning?.(complaint);
+  }
+
+  /** Ends the workspace. It is deleted unless `keep` is set, which makes the next use quick, or a checkout is held. */
+  async close({ keep = false } = {}): Promise<void> {
+    try {
+      if (!keep) await Promise.all(this.#idle.splice(0).map((slot) => this.#remove(slot)));
+      if (!keep && this.#held.size === 0) await removeTree(this.dir);
+    } finally {
+      for (const slot of [...this.#idle.splice(0), ...this.#held.values()]) slot.close();
+      this.#lock?.release();
+    }
+  }
+}
