@@ -5,8 +5,10 @@ export { parsePlan } from "./parse";
 export { renderPlan } from "./render/render";
 export {
   type Acceptance,
+  acceptanceSchema,
   type Chunk,
   type ChunkCheck,
+  chunkSchema,
   type Plan,
   planJsonSchema,
   type Requirement,
@@ -16,4 +18,5 @@ export {
 } from "./schema";
 export { describeIssues } from "./validate/describe-issues";
 export { nearest } from "./validate/nearest";
+export { pathFault } from "./validate/paths";
 export { type PlanResult, validatePlan } from "./validate/validate";

@@ -29,7 +29,7 @@ const verificationTarget = z.strictObject({
   file: text.describe("The file that holds the test."),
 });
 
-const chunk = z.strictObject({
+export const chunkSchema = z.strictObject({
   id: chunkId.describe("Unique, and part of a branch name."),
   title: text,
   brief: text.describe("What to build, for a coder who sees only this and the intent."),
@@ -47,16 +47,16 @@ const requirement = z.strictObject({
   evidence_gap: text.optional().describe("Why no test proves this requirement, or which part of it none does."),
 });
 
-const acceptance = z.discriminatedUnion("kind", [
+export const acceptanceSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("check"), ...checkFields }),
   z.strictObject({ kind: z.literal("assertion"), desc: text.describe("A statement for the reviewer to judge.") }),
 ]);
 
 const content = z.strictObject({
   schema_version: z.literal(2).default(2),
-  chunks: z.array(chunk).min(1, "needs at least one chunk").max(PLAN_LIMITS.chunks),
+  chunks: z.array(chunkSchema).min(1, "needs at least one chunk").max(PLAN_LIMITS.chunks),
   requirements: list(requirement),
-  acceptance: list(acceptance).describe("What the finished feature must pass."),
+  acceptance: list(acceptanceSchema).describe("What the finished feature must pass."),
   notes: z.array(z.string()).optional().describe("Remarks for whoever reads the plan."),
 });
 
@@ -73,9 +73,9 @@ export const planFileSchema = content.extend({
 export type Tier = (typeof TIERS)[number];
 export type ChunkCheck = z.output<typeof check>;
 export type VerificationTarget = z.output<typeof verificationTarget>;
-export type Chunk = z.output<typeof chunk>;
+export type Chunk = z.output<typeof chunkSchema>;
 export type Requirement = z.output<typeof requirement>;
-export type Acceptance = z.output<typeof acceptance>;
+export type Acceptance = z.output<typeof acceptanceSchema>;
 export type Plan = z.output<typeof content>;
 
 /** The JSON Schema of a plan `file`, for editors, or of a planner's `answer`, which lacks the keys that Pawl owns. */

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import type { PlanningRequest } from "../request";
+import { listedRequirements } from "./requirements";
+
+export const contractSchema = z.object({
+  /** False while the planner still records the requirements, because the intent lists none. */
+  frozen: z.boolean(),
+  requirements: z.array(z.object({ id: z.string(), text: z.string() })),
+  /** The verification targets that the intent names. */
+  target_ids: z.array(z.string()),
+  commands: z.array(z.object({ name: z.string(), run: z.string(), mode: z.enum(["static", "behavioural"]) })),
+});
+
+export type Contract = z.output<typeof contractSchema>;
+export type ContractRequirement = Contract["requirements"][number];
+
+export function targetIdsIn(text: string): string[] {
+  return [...new Set(text.match(/(?<![\w-])VT(?:-[A-Z0-9][A-Z0-9_]*)+(?![\w])/g))].sort();
+}
+
+export function contractOf({ intent, checks }: PlanningRequest): Contract {
+  const requirements = listedRequirements(intent);
+  return {
+    frozen: requirements.length > 0,
+    requirements,
+    target_ids: targetIdsIn(intent),
+    commands: checks.map(({ name, run, kind }) => ({ name, run, mode: kind === "test" ? "behavioural" : "static" })),
+  };
+}
+
+export function isStatic({ commands }: Contract, target: { command?: string }): boolean {
+  return commands.some(({ name, mode }) => name === target.command && mode === "static");
+}

@@ -1,0 +1,71 @@
+import type { Assignment, Segment } from "../segments/segment";
+import type { Session } from "../session";
+import { describeScouting } from "./facts";
+import { bullets, fenced, section } from "./layout";
+import { chunkRules } from "./tasks";
+
+const LONGEST_DRAFT_SHOWN = 100_000;
+
+const OPENING = `You are planning a change to the repository in your working directory. Coding agents will build the plan, and \
+deterministic checks will judge their work. Read the code before you decide. Change nothing: your edits are discarded.`;
+
+function describeContract({ contract }: Session): string {
+  const commands = contract.commands.map(({ name, run, mode }) => `${name} (${mode}): ${run}`);
+  return (
+    section(
+      "Requirements",
+      bullets(contract.frozen ? contract.requirements.map(({ id, text }) => `${id}: ${text}`) : []),
+    ) +
+    section("Verification target ids that the intent names: use exactly these", contract.target_ids.join(", ")) +
+    section("Allowed commands: they run on every chunk", bullets(commands))
+  );
+}
+
+function describeRevision({ request: { revise } }: Session): string {
+  if (!revise) return "";
+  return (
+    section("The plan so far", fenced(JSON.stringify(revise.plan))) +
+    section("The flaw that the reviewer found in it", `${revise.summary}\n${bullets(revise.findings)}`)
+  );
+}
+
+function describeTools({ tools }: Segment): string {
+  return section(
+    "Tools",
+    `You have ${tools.join(", ")}. Use them through the MCP server "pawl". Without MCP, run \`"$PAWL_TOOL" NAME\` with the \
+input as JSON on stdin; \`"$PAWL_TOOL"\` alone prints every tool's schema. Each accepted fact is kept even if you are cut \
+off, so record as you go, at most 4 facts in one message. A refusal says what is allowed instead.`,
+  );
+}
+
+function describeRepair(session: Session, segment: Segment, { scope }: Assignment): string {
+  const last = session.calls(segment.name).findLast(({ ended }) => ended !== "stopped");
+  const hasRecorded = segment.store.history().some(({ attempt_id }) => attempt_id !== null);
+  const isInScope = (item: string): boolean => !scope || scope.some((id) => item.startsWith(`${id} `));
+  const isRepair = segment.kind === "compact" ? hasRecorded : last !== undefined;
+  const advice = last?.ended === "cut_off" ? ["Think less before each step, and record one fact at a time."] : [];
+  const draft = last?.draft && last.draft.length <= LONGEST_DRAFT_SHOWN ? fenced(last.draft) : "";
+  return (
+    section("Your last answer", draft) +
+    section("What was wrong with your last attempt", bullets([...(last?.faults ?? []), ...advice])) +
+    section("Still missing: supply these alone", bullets(isRepair ? segment.missing().filter(isInScope) : []))
+  );
+}
+
+/** What all calls share comes first, so that a provider can cache it. */
+export function buildPrompt(session: Session, segment: Segment, assignment: Assignment): string {
+  const { intent, files = [], notes, tiers } = session.request;
+  return `${[
+    OPENING,
+    section("Intent", fenced(intent)),
+    section("The owner expects the change to stay within", bullets(files)),
+    section("Notes from the owner", bullets(notes)),
+    describeContract(session),
+    describeScouting(session.main),
+    describeRevision(session),
+    section(`Your task: ${segment.kind}`, assignment.task),
+    segment.tools.includes("record_plan_chunk") ? section("Rules for chunks", chunkRules(tiers)) : "",
+    describeTools(segment),
+    describeRepair(session, segment, assignment),
+  ].join("")}\n`;
+}
