@@ -1,4 +1,6 @@
 export { type AgentCall, type AgentResult, callAgent } from "./call/call-agent";
+export { type ConformanceCase, conformanceCases } from "./conformance/cases";
+export type { Arrange, Arrangement, Scenario } from "./conformance/stage";
 export { type AgentConfig, agentConfigSchema } from "./contract/agent-config";
 export type { AgentFailure, FailureKind } from "./contract/failure";
 export {
@@ -14,6 +16,7 @@ export {
   type Usage,
   type UsageReport,
 } from "./contract/harness";
+export { type AgentDescription, describeAgent, installedHarnesses } from "./registry/describe";
 export { HarnessError } from "./registry/harness-error";
 export { type Harnesses, loadHarnesses } from "./registry/load";
 export { agentProblems } from "./registry/problems";

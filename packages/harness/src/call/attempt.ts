@@ -39,6 +39,13 @@ function sandboxFor(request: AgentCall, harness: Harness, env: Environment): San
   return { ...sandbox, writable: [...sandbox.writable, ...own] };
 }
 
+function without(checkout: string, sandbox: Sandbox): Sandbox {
+  return {
+    ...sandbox,
+    writable: sandbox.writable.filter((entry) => path.resolve(checkout, entry) !== path.resolve(checkout)),
+  };
+}
+
 export function openAttempt(
   request: AgentCall,
   harness: Harness,
@@ -76,7 +83,8 @@ export function openAttempt(
     signal,
     async exec(options) {
       const command = agentCommand(agent, harness, options.args);
-      const program = exec({ command, cwd, env, sandbox, signal }, options, transcript);
+      const confined = sandbox && options.protectCheckout ? without(cwd, sandbox) : sandbox;
+      const program = exec({ command, cwd, env, sandbox: confined, signal }, options, transcript);
       programs.push(program);
       const result = await program;
       startFault = result.ended === "not_started" ? result.output : undefined;

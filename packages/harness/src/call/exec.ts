@@ -24,12 +24,17 @@ export async function exec(setting: Setting, options: ExecOptions, transcript: T
       env: { ...setting.env, ...options.env },
       input: options.input,
       signal: stop.signal,
-      onStderrLine: (line) => transcript.add(line),
+      onStderrLine(line) {
+        transcript.add(line);
+        options.onStderrLine?.(line);
+      },
       onStdoutLine(line) {
         const event = /^\s*\{/.test(line) ? (parseJson(line.trim()) as Record<string, unknown> | undefined) : undefined;
         if (!event || !options.isNoise?.(event)) transcript.add(line);
         if (!event) return;
-        if (options.onEvent?.(event) === "last") lingering ??= setTimeout(end, AFTER_LAST_EVENT_MS);
+        const position = options.onEvent?.(event);
+        if (position === "last" || position === "more") clearTimeout(lingering);
+        if (position === "last") lingering = setTimeout(end, options.lingerMs ?? AFTER_LAST_EVENT_MS);
       },
     });
   } finally {

@@ -37,11 +37,16 @@ export interface ExecOptions {
   env?: Environment;
   /**
    * Gets each stdout line that is a JSON object. Return `"last"` for the event that ends the work: a program that is
-   * still alive shortly after is ended, and the result says `cancelled`.
+   * still alive `lingerMs` later is ended, and the result says `cancelled`. Return `"more"` to take that back.
    */
   onEvent?: (event: Record<string, unknown>) => unknown;
+  /** Default: three seconds. */
+  lingerMs?: number;
+  onStderrLine?: (line: string) => void;
   /** Keeps a frequent event, such as a fragment of a message, out of the transcript. */
   isNoise?: (event: Record<string, unknown>) => boolean;
+  /** Has Pawl's sandbox, if there is one, keep the checkout read-only. */
+  protectCheckout?: boolean;
   /** Ends this program alone. */
   signal?: AbortSignal;
 }

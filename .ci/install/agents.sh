@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# The real agent CLIs, at the versions in docs/agents.md, and bubblewrap for the sandbox.
+set -euo pipefail
+tools="${PAWL_TEST_TOOLS:-$HOME/.cache/pawl-test-tools}"
+dir="$tools/agents"
+packages=(
+  @anthropic-ai/claude-code@2.1.358
+  @openai/codex@0.177.3
+  @google/gemini-cli@0.72.0
+  @earendil-works/pi-coding-agent@1.10.0
+  opencode-ai@1.19.5
+)
+mkdir -p "$dir" "$tools/bin"
+
+if ! command -v bwrap >/dev/null || ! command -v rg >/dev/null || ! command -v ip >/dev/null; then
+  apt-get -o DPkg::Lock::Timeout=300 update -qq
+  apt-get -o DPkg::Lock::Timeout=300 install -y -qq bubblewrap ripgrep iproute2 >/dev/null
+fi
+
+# Pi needs a newer Node than Pawl does.
+[ -x "$dir/node22/bin/node" ] || micromamba create -q -y -p "$dir/node22" -c conda-forge 'nodejs=22' >/dev/null
+
+if [ "$(cat "$dir/installed" 2>/dev/null)" != "${packages[*]}" ]; then
+  # Install scripts would start the CLIs outside the tests' network namespace, so the binaries are linked below instead.
+  npm install --prefix "$dir" --ignore-scripts --no-audit --no-fund --loglevel=error "${packages[@]}"
+  echo "${packages[*]}" >"$dir/installed"
+fi
+
+arch=$(node -p process.arch)
+modules="$dir/node_modules"
+ln -sfn "$modules/@anthropic-ai/claude-code-linux-$arch/claude" "$tools/bin/claude"
+ln -sfn "$modules/opencode-linux-$arch/bin/opencode" "$tools/bin/opencode"
+ln -sfn "$modules/.bin/codex" "$tools/bin/codex"
+ln -sfn "$modules/.bin/gemini" "$tools/bin/gemini"
+printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$dir/node22/bin/node" "$modules/.bin/pi" >"$tools/bin/pi"
+chmod +x "$tools/bin/pi"

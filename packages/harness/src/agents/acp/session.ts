@@ -1,0 +1,46 @@
+import type { RequestPermissionRequest, RequestPermissionResponse } from "@agentclientprotocol/sdk";
+import { z } from "zod";
+import type { HarnessCall } from "../../contract/harness";
+import { count, maybe, text } from "../cli/events";
+
+const notificationSchema = z.object({
+  update: z.object({
+    sessionUpdate: text,
+    content: maybe(z.object({ text })),
+    title: text,
+    cost: maybe(z.object({ amount: count, currency: text })),
+  }),
+});
+const READING = ["read", "search", "think", "fetch"];
+const CHANGING = ["edit", "delete", "move", "execute", "switch_mode"];
+
+/** The client's side of one ACP session. */
+export class Session {
+  /** What the agent has said since it last used a tool. */
+  text = "";
+
+  constructor(private readonly call: HarnessCall) {}
+
+  read(notification: unknown): void {
+    const { sessionUpdate, content, title, cost } = notificationSchema.safeParse(notification).data?.update ?? {};
+    if (sessionUpdate === "agent_message_chunk") this.text += content?.text ?? "";
+    if (sessionUpdate === "tool_call") this.#useTool(title);
+    if (cost?.currency === "USD" && cost.amount) this.call.totalUsage({ cost_usd: cost.amount });
+  }
+
+  /** A coder may do anything. Another role may read, and use the tools that Pawl gave it. */
+  decide({ toolCall, options }: RequestPermissionRequest): RequestPermissionResponse {
+    const kind = toolCall.kind ?? "other";
+    const isOurs = !CHANGING.includes(kind) && this.call.tools?.names.some((name) => toolCall.title?.includes(name));
+    const allowed = !this.call.readOnly || READING.includes(kind) || isOurs;
+    this.#useTool(toolCall.title ?? undefined);
+    // An answer for "always" could be saved in the user's own settings.
+    const option = options.find((each) => each.kind === (allowed ? "allow_once" : "reject_once"));
+    return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
+  }
+
+  #useTool(title = ""): void {
+    this.text = "";
+    this.call.activity(title);
+  }
+}

@@ -1,0 +1,17 @@
+import { describe, expect, test } from "vitest";
+import { inOrder, lacksAgent } from "../../../../testing/agents/mock-model";
+import { gemini } from "../../src/agents/gemini/gemini";
+import { callReal, testBreaker, testConformance, testPlanning } from "./every-cli";
+
+const agent = { harness: "gemini" };
+
+describe.skipIf(lacksAgent("gemini"))("Gemini CLI", () => {
+  testConformance(gemini);
+  testPlanning(agent, "other-model");
+  testBreaker(agent);
+
+  test("no login at all is an auth failure", async () => {
+    const result = await callReal(agent, inOrder({ text: "Hello." }), { env: { GEMINI_API_KEY: undefined } });
+    expect(result.failure?.kind).toBe("auth");
+  });
+});
