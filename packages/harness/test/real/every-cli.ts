@@ -34,7 +34,7 @@ export async function callReal(
 export function testConformance(harness: Harness, agent: Omit<AgentConfig, "harness"> = {}, except: string[] = []) {
   const cases = conformanceCases(harness, async (scenario) => {
     const model = await startMockModel(inOrder(...script(scenario)));
-    return { agent, env: model.env, heard: () => model.turns[0].prompt };
+    return { agent, env: model.env, heard: () => model.turns[0]?.prompt };
   });
   for (const { id, name, run } of cases) if (!except.includes(id)) test(name, run);
 }

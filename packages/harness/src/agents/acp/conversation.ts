@@ -3,8 +3,9 @@ import * as sdk from "@agentclientprotocol/sdk";
 import { z } from "zod";
 import type { AgentFailure } from "../../contract/failure";
 import type { HarnessCall, HarnessOutcome } from "../../contract/harness";
-import { CUT_OFF, endedEarly } from "../cli/ending";
+import { CUT_OFF, cutOffIn, endedEarly } from "../cli/ending";
 import { count, maybe, sum } from "../cli/events";
+import { mcpLauncher } from "../cli/setting";
 import { Session } from "./session";
 
 const AUTH_REQUIRED = -32000;
@@ -64,8 +65,8 @@ async function takeTurn(call: HarnessCall, agent: sdk.ClientContext): Promise<Ag
       message: `The agent speaks ACP ${protocolVersion}, and Pawl ${sdk.PROTOCOL_VERSION}.`,
     };
   }
-  const mcp = call.tools?.mcp;
-  const mcpServers = mcp ? [{ ...mcp, env: Object.entries(mcp.env).map(([name, value]) => ({ name, value })) }] : [];
+  const { tools } = call;
+  const mcpServers = tools ? [{ name: tools.mcp.name, command: mcpLauncher(call, tools), args: [], env: [] }] : [];
   const session: sdk.NewSessionResponse = await agent.request(sdk.methods.agent.session.new, {
     cwd: call.cwd,
     mcpServers,
@@ -120,5 +121,8 @@ export async function converse(call: HarnessCall): Promise<HarnessOutcome> {
   stdin.end();
   const timer = setTimeout(() => stop.abort(), EXIT_WAIT_MS);
   const result = await running.finally(() => clearTimeout(timer));
-  return { text: session.text, failure: turn === "disconnected" ? endedEarly(call, result) : turn };
+  return {
+    text: session.text,
+    failure: turn === "disconnected" ? endedEarly(call, result) : (turn ?? cutOffIn(call, session.text)),
+  };
 }

@@ -22,3 +22,14 @@ export function endedEarly(call: HarnessCall, { exitCode, stderr }: CommandResul
   const failure = call.classify(said);
   return { ...failure, kind: failure.kind === "exit" && exitCode === 0 ? "invalid_output" : failure.kind, message };
 }
+
+/** For an agent that reports an answer that was cut off as a success, as Gemini CLI does: JSON that never closes. */
+export function cutOffIn({ answerSchema }: HarnessCall, said: string): AgentFailure | undefined {
+  const start = said.search(/^\{\s*"/m);
+  if (!answerSchema || start < 0) return undefined;
+  const bare = said
+    .slice(start)
+    .replace(/\\./g, "")
+    .replace(/"[^"\n]*"?/g, "");
+  return bare.split("{").length > bare.split("}").length ? CUT_OFF : undefined;
+}

@@ -10,7 +10,7 @@ import {
   type HarnessOutcome,
   type UsageReport,
 } from "../../contract/harness";
-import { CUT_OFF, endedEarly } from "../cli/ending";
+import { cutOffIn, endedEarly } from "../cli/ending";
 import { count, describeToolUse, maybe, sum, text } from "../cli/events";
 import { entries, followingSessionLog } from "../cli/session-log";
 import { homePath, mcpLauncher, ownerArguments, readObject, writeScratch } from "../cli/setting";
@@ -63,14 +63,6 @@ function approvalArguments(call: HarnessCall): string[] {
   return ["--approval-mode", "default", ...policies.filter(fs.existsSync).flatMap((policy) => ["--policy", policy])];
 }
 
-/** Gemini CLI reports an answer that was cut off as a success, so only the text can tell. */
-function isUnfinishedJson(said: string): boolean {
-  const start = said.search(/^\{\s*"/m);
-  if (start < 0) return false;
-  const bare = said.slice(start).replace(/"(?:[^"\\]|\\.)*"?/g, "");
-  return bare.split("{").length > bare.split("}").length;
-}
-
 class GeminiRun {
   sessionId?: string;
   status?: string;
@@ -110,7 +102,7 @@ class GeminiRun {
   }
 
   failure(result: CommandResult): AgentFailure | undefined {
-    if (this.status === "success") return this.call.answerSchema && isUnfinishedJson(this.text) ? CUT_OFF : undefined;
+    if (this.status === "success") return cutOffIn(this.call, this.text);
     const status = HTTP_STATUSES.find((each) => each % 256 === result.exitCode);
     const failure = this.error === undefined ? endedEarly(this.call, result) : this.call.classify(this.error, status);
     return result.exitCode === NO_LOGIN_EXIT ? { ...failure, kind: "auth" } : failure;
