@@ -33,6 +33,8 @@ export interface JudgeRequest extends CommitRange {
   ownWork?: CommitRange[];
   /** Each needs a passing test with its id in the title, which fails without this change's and `ownWork`'s source. */
   proofTargets?: { id: string; file?: string }[];
+  /** False saves the second run that tells whether a failed test is flaky, as for a group that will be split anyway. */
+  nameFlaky?: boolean;
   signal?: AbortSignal;
 }
 
@@ -42,4 +44,14 @@ export interface Baseline {
   /** What the user should know, such as tests that already fail. */
   notes: string[];
   tests: TestCounts;
+}
+
+/** What judging a change would run. */
+export interface Description {
+  setup?: string;
+  /** Whether the checks come from the repository's files instead of the config. */
+  detected: boolean;
+  /** A hidden check has no `run`. A check does not apply if the change touches none of its `paths`. */
+  checks: { name: string; kind: "test" | "lint" | "exit"; run?: string; cwd: string; applies: boolean }[];
+  changed_files: string[];
 }

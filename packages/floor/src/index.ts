@@ -1,1 +1,15 @@
-export type { Finding, TestCounts, Verdict } from "./verdict";
+export type { Allowances, Baseline, CommitRange, Description, JudgeRequest, PlannedCheck } from "./api";
+export { type FloorConfig, floorConfigShape } from "./config/config";
+export { detectChecks } from "./detect/detect";
+export { Floor, type FloorOptions } from "./floor";
+export { AllowanceError, parseAllowances } from "./rules/allowances";
+export { type Finding, findingSchema, type TestCounts, type Verdict, verdictSchema } from "./verdict";
+export {
+  type Checkout,
+  detectSetup,
+  SetupError,
+  stateDirOf,
+  stateHome,
+  Workspace,
+  type WorkspaceOptions,
+} from "./workspace";

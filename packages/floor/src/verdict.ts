@@ -16,9 +16,21 @@ export const findingSchema = z.object({
   allow: z.string().optional(),
   /** The allowance that turned this finding into a warning. */
   allowed_by: z.string().optional(),
+  /** An old test failed, then passed on the same files. It still blocks, but coding again will not mend it. */
+  flaky: z.literal(true).optional(),
 });
 
 const countsSchema = z.object({ passed: z.number().int(), failed: z.number().int(), skipped: z.number().int() });
+
+const proofSchema = z.object({
+  id: z.string(),
+  test: z.string().optional(),
+  file: z.string().optional(),
+  with_change: z.enum(["passed", "failed", "skipped", "missing"]),
+  /** `did_not_load` is a failure too: the test cannot be built or imported without the change. */
+  without_change: z.enum(["passed", "failed", "skipped", "did_not_load", "unknown"]),
+  proven: z.boolean(),
+});
 
 export const verdictSchema = z.object({
   passed: z.boolean(),
@@ -27,6 +39,8 @@ export const verdictSchema = z.object({
   findings: z.array(findingSchema),
   tests: z.object({ base: countsSchema, head: countsSchema }),
   not_checked: z.array(z.string()),
+  /** One for each verification target. */
+  proofs: z.array(proofSchema).optional(),
 });
 
 export type Finding = z.infer<typeof findingSchema>;

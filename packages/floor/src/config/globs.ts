@@ -1,0 +1,24 @@
+import picomatch from "picomatch";
+
+/**
+ * Whether a path matches one of `globs`. A glob also matches the path that it spells, such as `app/[id]/page.tsx`, and
+ * everything in a folder that it names. A glob that starts with `!` takes paths out again.
+ */
+export function matcher(globs: readonly string[]): (file: string) => boolean {
+  const compile = (glob: string): ((file: string) => boolean) => {
+    const plain = glob.replace(/^(\.\/)+/, "").replace(/\/+$/, "");
+    if (plain === "" || plain === ".") return () => true;
+    const matches = picomatch(plain, { dot: true, nonegate: true, flags: "s" });
+    return (file) => file === plain || file.startsWith(`${plain}/`) || matches(file);
+  };
+  const isExclusion = (glob: string): boolean => /^!(?!\().+/.test(glob);
+  const included = globs.filter((glob) => !isExclusion(glob)).map(compile);
+  const excluded = globs.filter(isExclusion).map((glob) => compile(glob.slice(1)));
+  return (file) =>
+    globs.includes(file) || (included.some((test) => test(file)) && !excluded.some((test) => test(file)));
+}
+
+/** The glob that matches `file` alone. */
+export function literalGlob(file: string): string {
+  return file.replace(/[\\*?[\]{}()!]/g, "\\$&");
+}

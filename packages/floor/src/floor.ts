@@ -1,0 +1,99 @@
+import type { Baseline, Description, JudgeRequest, PlannedCheck } from "./api";
+import type { FloorConfig } from "./config/config";
+import { takeBaseline } from "./judge/baseline";
+import type { Change, Outcome, Step } from "./judge/case";
+import { plannedFindings } from "./judge/checks-step";
+import { chooseChecks, configuresChecks } from "./judge/choose-checks";
+import { conclude } from "./judge/conclude";
+import { openCase, openChange } from "./judge/open-case";
+import { withoutOwnWork } from "./judge/own-work";
+import { CASE_STEPS, CHANGE_STEPS } from "./judge/steps";
+import { countTests, testsOf } from "./observe/observation";
+import { Observer } from "./observe/observer";
+import { applyAllowances } from "./rules/allowances";
+import { touchedFiles } from "./rules/scope";
+import type { Finding, Verdict } from "./verdict";
+import type { Workspace } from "./workspace/workspace";
+
+export interface FloorOptions {
+  workspace: Workspace;
+  config: FloorConfig;
+  /** Where results are kept between processes, out of any agent's reach. Without it they last as long as the `Floor`. */
+  cacheDir?: string;
+}
+
+async function takeSteps<Input extends Change>(steps: readonly Step<Input>[], input: Input): Promise<Outcome> {
+  const outcomes: Outcome[] = [];
+  for (const step of steps) {
+    outcomes.push(await step(input));
+    input.request.signal?.throwIfAborted();
+  }
+  return {
+    findings: outcomes.flatMap(({ findings }) => findings),
+    notChecked: outcomes.flatMap(({ notChecked = [] }) => notChecked),
+    proofs: outcomes.flatMap(({ proofs = [] }) => proofs),
+  };
+}
+
+/** Judges changes to one repository. Commits are given by id. Every method rejects if its signal is aborted. */
+export class Floor {
+  readonly #workspace: Workspace;
+  readonly #config: FloorConfig;
+  readonly #observer: Observer;
+
+  constructor({ workspace, config, cacheDir }: FloorOptions) {
+    this.#workspace = workspace;
+    this.#config = config;
+    this.#observer = new Observer(workspace, cacheDir);
+  }
+
+  /** Whether the checks work on `commit`, so that changes to it can be judged. */
+  baseline(commit: string, { signal }: { signal?: AbortSignal } = {}): Promise<Baseline> {
+    return takeBaseline({ repo: this.#workspace.repo, config: this.#config, observer: this.#observer }, commit, signal);
+  }
+
+  async judge(request: JudgeRequest): Promise<Verdict> {
+    const judged = await openCase(await openChange(this.#workspace.repo, this.#config, request), this.#observer);
+    const outcome = await takeSteps([...CASE_STEPS, ...CHANGE_STEPS], judged);
+    const count = (side: "base" | "head"): Verdict["tests"]["base"] =>
+      countTests(testsOf(judged.comparisons.flatMap((comparison) => comparison[side]?.observation ?? [])));
+    const findings = await withoutOwnWork(judged, outcome.findings);
+    return conclude(request, { ...outcome, findings }, { base: count("base"), head: count("head") });
+  }
+
+  /** Applies only the rules that run no command. A pass here is no pass of the floor. */
+  async judgeChange(request: JudgeRequest): Promise<Verdict> {
+    const outcome = await takeSteps(CHANGE_STEPS, await openChange(this.#workspace.repo, this.#config, request));
+    const notChecked = [...(outcome.notChecked ?? []), "No check was run."];
+    return conclude(request, { ...outcome, notChecked }, { base: countTests([]), head: countTests([]) });
+  }
+
+  /** A blocking finding for each of `checks` that does not end as it must. */
+  async runPlannedChecks(
+    commit: string,
+    checks: readonly PlannedCheck[],
+    { signal }: { signal?: AbortSignal } = {},
+  ): Promise<Finding[]> {
+    const drafts = await plannedFindings(commit, checks, (tree, wanted) =>
+      this.#observer.observe(tree, wanted, { signal }),
+    );
+    return applyAllowances(drafts, undefined).map(({ allow: _allow, ...finding }) => finding);
+  }
+
+  /** What `judge` would run, without running it. */
+  async describe(request: JudgeRequest): Promise<Description> {
+    const change = await openChange(this.#workspace.repo, this.#config, request);
+    const { all, applying } = await chooseChecks(change);
+    const { setup } = await this.#workspace.recipe(request.head);
+    const checks = all.map((check) => {
+      const { name, kind, cwd, run, hidden } = check;
+      return { name, kind, cwd, ...(!hidden && { run }), applies: applying.includes(check) };
+    });
+    return {
+      ...(setup && { setup }),
+      detected: !configuresChecks(this.#config),
+      checks,
+      changed_files: touchedFiles(change.changes),
+    };
+  }
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { parseJson } from "../reports/text";
+
+/**
+ * The shim for one cargo subcommand: runs it with `flags` and JSON messages, and keeps the output as `tool`'s results.
+ * It drops the user's flags that would hide test names or mix a test's own output with them.
+ */
+export function cargoShim(subcommands: string, tool: string, flags: string): string {
+  return `
+pawl_text() { grep -v '^{"reason":'; }
+case "$1" in +*) toolchain=$1 command=$2 ;; *) toolchain= command=$1 ;; esac
+case "$command" in ${subcommands})
+  [ -z "$toolchain" ] || shift
+  shift
+  for argument; do
+    shift
+    if [ -n "$is_value" ]; then is_value=; continue; fi
+    case "$argument" in
+      --message-format | --color | --format) is_value=1 ;;
+      -q | --quiet | --nocapture | --no-capture | --no-fail-fast | --message-format=* | --color=* | --format=*) ;;
+      *) set -- "$@" "$argument" ;;
+    esac
+  done
+  unset RUST_TEST_NOCAPTURE
+  export CARGO_TERM_QUIET=false
+  pawl_filter=pawl_text
+  pawl_capture ${tool} cargo $toolchain "$command" --color=never ${flags} "$@"
+  exit "$status"
+esac
+`;
+}
+
+const spanSchema = z.object({ file_name: z.string(), line_start: z.number().int(), is_primary: z.boolean() });
+const messageSchema = z.object({
+  reason: z.string(),
+  executable: z.string().nullish(),
+  success: z.boolean().optional(),
+  target: z.object({ name: z.string(), src_path: z.string() }).optional(),
+  message: z
+    .object({
+      message: z.string(),
+      rendered: z.string().nullish(),
+      level: z.string(),
+      code: z.object({ code: z.string() }).nullish(),
+      spans: z.array(spanSchema),
+    })
+    .optional(),
+});
+
+export function parseCargoMessage(line: string): z.infer<typeof messageSchema> | undefined {
+  return line.startsWith('{"reason":') ? messageSchema.safeParse(parseJson(line)).data : undefined;
+}

@@ -1,0 +1,65 @@
+import type { PlannedCheck } from "../api";
+import { type Check, DEFAULT_TIMEOUT_SECS } from "../config/config";
+import { isNamedAsTest } from "../config/test-files";
+import { checkFault, checkFinding, checkLabel, checksRule, hasNoTestsYet } from "../rules/checks";
+import type { Draft } from "../rules/rule";
+import type { Case, Comparison, Outcome } from "./case";
+import { configuresChecks, NO_TEST_COMMAND, pathsOf } from "./choose-checks";
+import { checkRuns } from "./open-case";
+import { silentPackages } from "./silent-packages";
+
+function setupFinding(failure: string): Draft {
+  const [message = "", ...output] = failure.split("\n");
+  return {
+    rule: "checks",
+    severity: "block",
+    message,
+    subject: "setup",
+    ...(output.length > 0 && { detail: output.join("\n") }),
+  };
+}
+
+function gapsOf({ head, base }: Comparison): string[] {
+  const label = checkLabel(head.check);
+  if (hasNoTestsYet(head)) return base?.observation.tests.length ? [] : [`${label} has no tests to run.`];
+  if (base && head.check.kind === "test" && checkFault(base) && !checkFault(head))
+    return [`${label} did not work at the base, so tests that it lost since cannot all be seen.`];
+  return [];
+}
+
+export async function checksStep(judged: Case): Promise<Outcome> {
+  const { comparisons, movedFiles, repo, request, config } = judged;
+  const setupFailure = comparisons.map(({ head }) => head.observation.setup_failure).find(Boolean);
+  if (setupFailure)
+    return { findings: [setupFinding(setupFailure)], notChecked: ["No check ran, since `setup` failed."] };
+  const findings = comparisons.flatMap(({ head, base }) => checksRule(head, base, movedFiles));
+  const notChecked = [...comparisons.flatMap(gapsOf), ...(await silentPackages(judged))];
+  if (!comparisons.some(({ head }) => head.check.kind === "test")) {
+    notChecked.push("No test check applies to this change, so no test was compared.");
+    if (!configuresChecks(config) && (await pathsOf(repo, request.head)).some(isNamedAsTest))
+      findings.push({ rule: "checks", severity: "block", message: NO_TEST_COMMAND, subject: "test" });
+  }
+  return { findings, notChecked };
+}
+
+export async function plannedFindings(
+  commit: string,
+  planned: readonly PlannedCheck[],
+  observe: Case["observe"],
+): Promise<Draft[]> {
+  const checks = planned.map(
+    ({ desc, run, cwd = "." }): Check => ({ name: desc, run, cwd, kind: "exit", timeout_secs: DEFAULT_TIMEOUT_SECS }),
+  );
+  const runs = checkRuns(checks, await observe(commit, checks), []);
+  const setupFailure = runs.map(({ observation }) => observation.setup_failure).find(Boolean);
+  if (setupFailure) return [setupFinding(setupFailure)];
+  return runs.flatMap((run, index) => {
+    const fault = checkFault(run, planned[index]?.expect_exit ?? 0);
+    return fault ? [checkFinding(run, fault)] : [];
+  });
+}
+
+export async function plannedStep({ request, observe, comparisons }: Case): Promise<Outcome> {
+  if (comparisons.some(({ head }) => head.observation.setup_failure)) return { findings: [] };
+  return { findings: await plannedFindings(request.head, request.plannedChecks ?? [], observe) };
+}

@@ -1,0 +1,31 @@
+import type { JudgeRequest } from "../api";
+import { applyAllowances } from "../rules/allowances";
+import { groupBy } from "../rules/pairing";
+import type { Finding, Verdict } from "../verdict";
+import type { Outcome } from "./case";
+
+const LISTED = 200;
+
+/** A verdict goes into logs and prompts, so a flood of one kind of finding is counted instead of listed. */
+function bounded(findings: Finding[]): Finding[] {
+  return [...groupBy(findings, ({ rule, severity }) => `${rule} ${severity}`).values()].flatMap((group) => {
+    const next = group[LISTED];
+    if (!next) return group;
+    const message = `${group.length - LISTED} more findings of this kind are not listed.`;
+    return [...group.slice(0, LISTED), { rule: next.rule, severity: next.severity, message }];
+  });
+}
+
+export function conclude(request: JudgeRequest, outcome: Outcome, tests: Verdict["tests"]): Verdict {
+  const findings = bounded(applyAllowances(outcome.findings, request.allowances));
+  const blocking = findings.filter(({ severity }) => severity === "block");
+  return {
+    passed: blocking.length === 0,
+    base: request.base,
+    head: request.head,
+    findings: [...blocking, ...findings.filter(({ severity }) => severity === "warn")],
+    tests,
+    not_checked: [...new Set(outcome.notChecked)],
+    ...(outcome.proofs?.length && { proofs: outcome.proofs }),
+  };
+}

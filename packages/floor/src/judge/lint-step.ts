@@ -1,0 +1,71 @@
+import path from "node:path";
+import type { FileEdit } from "@pawl/git";
+import type { Check } from "../config/config";
+import type { Diagnostic } from "../observe/observation";
+import { checkFault, checkFinding, checkLabel } from "../rules/checks";
+import { lintRule, newDiagnostics } from "../rules/lint";
+import type { Draft } from "../rules/rule";
+import type { Case, Comparison, Outcome } from "./case";
+
+const LINTER_FILE =
+  /(^|\/)(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|[^/]*\.lockb?|biome\.jsonc?|[jt]sconfig[^/]*\.json|\.?(ruff|clippy)\.toml|pyproject\.toml|[^/]*requirements[^/]*\.txt|Cargo\.toml|rust-toolchain(\.toml)?|go\.(mod|sum)|\.[^/]*lint[^/]*|[^/]*lint\.config\.\w+|lint\.\w+)$/;
+
+/** What the head's linter, with its config, finds in the base's code. Undefined if the change leaves the linter alone. */
+async function withNewLinter(
+  { changes, repo, request, observe }: Case,
+  check: Check,
+): Promise<Diagnostic[] | undefined> {
+  const named = new Set(check.run.split(/[\s"';&|<>()=]+/).map((word) => path.posix.join(check.cwd, word)));
+  const isLinter = (file: string): boolean =>
+    LINTER_FILE.test(file) || (named.has(file) && !/\.(tsx?|py|go|rs)$/.test(file));
+  const edits = new Map<string, FileEdit>();
+  for (const { before, after } of changes) {
+    if (before && isLinter(before.path)) edits.set(before.path, null);
+    if (after && isLinter(after.path)) edits.set(after.path, after);
+  }
+  if (edits.size === 0) return undefined;
+  const [observation] = await observe(await repo.commitWithFiles(request.base, edits), [check]);
+  return observation?.diagnostics;
+}
+
+async function compare(judged: Case, { head, base }: Comparison): Promise<Outcome> {
+  const { check, observation } = head;
+  const { movedFiles, changes } = judged;
+  const unseen = newDiagnostics(base?.observation.diagnostics ?? [], observation.diagnostics, movedFiles);
+  const inOldCode = unseen.length > 0 ? await withNewLinter(judged, check) : undefined;
+  const stillNew = new Set(inOldCode ? newDiagnostics(inOldCode, observation.diagnostics, movedFiles) : unseen);
+  // In `a && b`, a failing `a` kept `b` from running at the base.
+  const touched = new Set(changes.map((change) => change.path));
+  const ranBefore = base?.observation.tools ?? [];
+  const wasUnreached = ({ tool, file }: Diagnostic): boolean =>
+    base?.observation.exit_code !== 0 &&
+    observation.tools.includes(tool) &&
+    !ranBefore.includes(tool) &&
+    !touched.has(file ?? "");
+  const fresh = unseen.filter((diagnostic) => stillNew.has(diagnostic) && !wasUnreached(diagnostic));
+
+  const findings: Draft[] = lintRule(check.name, fresh);
+  if (fresh.length < unseen.length) {
+    const message = `${checkLabel(check)} now finds ${unseen.length - fresh.length} more in code that this change did not write.`;
+    findings.push({ rule: "lint", severity: "warn", message });
+  }
+  if (unseen.length === 0 && observation.exit_code && base?.observation.exit_code === 0 && !checkFault(head))
+    findings.push(
+      checkFinding(head, `exited with ${observation.exit_code}, though no diagnostic is new. See its output.`),
+    );
+  const mayHaveStopped =
+    observation.exit_code && observation.diagnostics.length > 0 && fresh.length === 0 && check.run.includes("&&");
+  const note = `${checkLabel(check)} fails on old diagnostics, so what follows \`&&\` may not have run. Give each linter a check of its own, with \`kind: lint\`.`;
+  return { findings, notChecked: mayHaveStopped ? [note] : [] };
+}
+
+export async function lintStep(judged: Case): Promise<Outcome> {
+  const outcomes: Outcome[] = [];
+  for (const comparison of judged.comparisons) {
+    if (comparison.head.check.kind === "lint") outcomes.push(await compare(judged, comparison));
+  }
+  return {
+    findings: outcomes.flatMap(({ findings }) => findings),
+    notChecked: outcomes.flatMap(({ notChecked = [] }) => notChecked),
+  };
+}

@@ -1,0 +1,64 @@
+import type { PrivateRepository } from "@pawl/git";
+import type { JudgeRequest } from "../api";
+import type { Check, FloorConfig } from "../config/config";
+import { type Observation, testsOf } from "../observe/observation";
+import type { Observer } from "../observe/observer";
+import type { CheckRun } from "../rules/checks";
+import type { Case, Change, Comparison } from "./case";
+import { chooseChecks, pathsOf } from "./choose-checks";
+import { pairResults } from "./pair-results";
+
+export async function openChange(repo: PrivateRepository, config: FloorConfig, request: JudgeRequest): Promise<Change> {
+  request.signal?.throwIfAborted();
+  const changes = await repo.changes(request.base, request.head);
+  const moves = changes.flatMap(({ status, before, path }) =>
+    status === "renamed" && before ? [[before.path, path] as const] : [],
+  );
+  return { request, config, repo, changes, movedFiles: new Map(moves) };
+}
+
+export function checkRuns(
+  checks: readonly Check[],
+  observations: readonly Observation[],
+  files: readonly string[],
+): CheckRun[] {
+  return observations.map((observation, index) => ({ check: checks[index] as Check, observation, files }));
+}
+
+/** Whether the tests that a check did not report can be called gone. */
+export function ranToItsEnd({ timed_out, setup_failure }: Observation): boolean {
+  return !timed_out && setup_failure === undefined;
+}
+
+/** Runs the checks that apply on both trees. */
+export async function openCase(change: Change, observer: Observer): Promise<Case> {
+  const { repo, request } = change;
+  const { all, applying, headOnly } = await chooseChecks(change);
+  const observe: Case["observe"] = (commit, checks, options) =>
+    observer.observe(commit, checks, { among: all, signal: request.signal, ...options });
+  const run = async (commit: string, checks: Check[]): Promise<CheckRun[]> =>
+    checkRuns(checks, await observe(commit, checks), await pathsOf(repo, commit));
+
+  // One tree after the other: a project's tests may not be able to run beside themselves.
+  const base = await run(
+    request.base,
+    applying.filter((check) => check.kind !== "exit" && !headOnly.includes(check)),
+  );
+  const head = await run(request.head, applying);
+  const failedPlain = head.filter(({ check, observation }) => check.kind === "exit" && observation.exit_code);
+  base.push(
+    ...(await run(
+      request.base,
+      failedPlain.map(({ check }) => check),
+    )),
+  );
+
+  const comparisons = head.map(
+    (own): Comparison => ({ head: own, base: base.find(({ check }) => check === own.check) }),
+  );
+  const comparable = comparisons.filter(({ head }) => !head.check.hidden && ranToItsEnd(head.observation));
+  const before = testsOf(comparable.flatMap((comparison) => comparison.base?.observation ?? []));
+  const after = testsOf(comparable.map((comparison) => comparison.head.observation));
+  const tests = { base: before, head: after, pairing: await pairResults(change, before, after) };
+  return { ...change, checks: applying, comparisons, tests, observe };
+}

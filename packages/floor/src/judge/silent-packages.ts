@@ -1,0 +1,41 @@
+import path from "node:path";
+import { filesUnder, isNamedAsTest, isProjectFile } from "../config/test-files";
+import { detectChecks } from "../detect/detect";
+import type { Case } from "./case";
+
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
+const NAMED = 10;
+
+/**
+ * Names the packages of a monorepo that have tests and gave no result, as when a task runner replays its cache or stops
+ * at the first failure, each with the config that would run it by itself.
+ */
+export async function silentPackages({ comparisons, tests, repo, request, config, checks }: Case): Promise<string[]> {
+  const runs = comparisons.map(({ head }) => head).filter(({ check }) => check.kind === "test" && !check.hidden);
+  const files = runs[0]?.files ?? [];
+  // Without each test's file there is no telling where the results came from.
+  if (tests.head.some(({ file }) => !file) || runs.some(({ observation }) => observation.timed_out)) return [];
+  const reported = [
+    ...new Set([...tests.head, ...runs.flatMap((run) => run.observation.errors)].map(({ file }) => `${file}/`)),
+  ];
+  const leftOut = Object.entries(config.checks ?? {}).flatMap(([name, check]) =>
+    typeof check === "string" || !check.cwd || checks.some((applying) => applying.name === name) ? [] : [check.cwd],
+  );
+  const dirs = new Set(files.filter((file) => MANIFEST.test(file) && isProjectFile(file)).map(path.posix.dirname));
+  const silent = [...dirs].filter(
+    (dir) =>
+      dir !== "." &&
+      !/(^|\/)tests?\//.test(dir) &&
+      !leftOut.some((cwd) => `${dir}/`.startsWith(path.posix.join(cwd, "/"))) &&
+      !reported.some((file) => file.startsWith(`${dir}/`)) &&
+      filesUnder(dir, files).some(isNamedAsTest),
+  );
+  const notes = silent.slice(0, NAMED).map(async (dir) => {
+    const read = (file: string): Promise<string | undefined> => repo.readFile(request.head, `${dir}/${file}`);
+    const { test } = await detectChecks({ list: filesUnder(dir, files), read });
+    const entry = `{ run: ${JSON.stringify(typeof test === "string" ? test : "COMMAND")}, kind: test, cwd: ${JSON.stringify(dir)} }`;
+    return `${dir} has tests, but gave no fresh result. To run it by itself, add to \`checks\` in pawl.yaml: ${JSON.stringify(`test-${path.posix.basename(dir)}`)}: ${entry}`;
+  });
+  const rest = silent.length > NAMED ? [`Nor did these: ${silent.slice(NAMED).join(", ")}.`] : [];
+  return [...(await Promise.all(notes)), ...rest];
+}

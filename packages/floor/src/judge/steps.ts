@@ -1,0 +1,11 @@
+import type { Change, Step } from "./case";
+import { checksStep, plannedStep } from "./checks-step";
+import { lintStep } from "./lint-step";
+import { hiddenStep, regressionStep } from "./regression-step";
+import { scopeStep } from "./scope-step";
+
+/** The rules that run no command. */
+export const CHANGE_STEPS: readonly Step<Change>[] = [scopeStep];
+
+/** The rules that need the checks' results. */
+export const CASE_STEPS: readonly Step[] = [checksStep, regressionStep, hiddenStep, lintStep, plannedStep];

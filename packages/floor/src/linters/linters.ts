@@ -1,0 +1,11 @@
+import type { Tool } from "../hooks/tool";
+import { taskRunners } from "../runners/task-runners";
+import { biome } from "./biome";
+import { clippy } from "./clippy";
+import { eslint } from "./eslint";
+import { goVet } from "./go-vet";
+import { ruff } from "./ruff";
+import { tsc } from "./tsc";
+
+/** Every lint check listens for all of these, since its command may start any number of them. */
+export const LINTERS: readonly Tool[] = [eslint, biome, tsc, ruff, goVet, clippy, taskRunners];

@@ -1,0 +1,48 @@
+import { z } from "zod";
+import type { Tool } from "../hooks/tool";
+import { type Report, ReportError } from "../reports/report";
+import { type Chunks, eachLine, parseJson } from "../reports/text";
+
+const SHIM = `
+if [ "$1" = check ]; then
+  shift
+  for argument; do
+    shift
+    if [ -n "$is_value" ]; then is_value=; continue; fi
+    case "$argument" in
+      --output-format | --output-file | -o) is_value=1 ;;
+      --output-format=* | --output-file=* | --watch | -w | --statistics | --silent | -s) ;;
+      *) set -- "$@" "$argument" ;;
+    esac
+  done
+  unset RUFF_OUTPUT_FILE
+  pawl_capture ruff ruff check --output-format=json-lines "$@"
+  exit "$status"
+fi
+unset RUFF_OUTPUT_FILE RUFF_OUTPUT_FORMAT
+`;
+
+const diagnosticSchema = z.object({
+  code: z.string().nullable(),
+  message: z.string(),
+  filename: z.string(),
+  location: z.object({ row: z.number().int() }).nullish(),
+});
+
+function read(output: Chunks, report: Report): Promise<void> {
+  return eachLine(output, (text) => {
+    if (!text.startsWith("{")) return;
+    const { data } = diagnosticSchema.safeParse(parseJson(text));
+    if (!data) throw new ReportError("has a line that cannot be read");
+    const { code, message, filename: file, location } = data;
+    report.addDiagnostic({ tool: "ruff", rule: code ?? "", message, file, line: location?.row });
+  });
+}
+
+export const ruff: Tool = {
+  name: "ruff",
+  shims: { ruff: SHIM },
+  // For a Ruff that is not started through PATH, as by `uv run ruff` or `python -m ruff`.
+  prelude: 'export RUFF_OUTPUT_FORMAT=json-lines RUFF_OUTPUT_FILE="$pawl/results/ruff.direct.out"',
+  read,
+};

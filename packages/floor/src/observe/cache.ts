@@ -1,0 +1,87 @@
+import { createHash, randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import type { Environment } from "@pawl/process";
+import type { Check } from "../config/config";
+import { parseJson } from "../reports/text";
+import { OBSERVATION_VERSION, type Observation, observationSchema } from "./observation";
+
+const PROGRAMS = "node npm pnpm yarn bun python python3 pytest uv ruff go cargo rustc java mvn gradle cc".split(" ");
+const VARIABLES =
+  /^(NODE_ENV|NODE_OPTIONS|NODE_PATH|TZ|LANG|LC_ALL|PYTHONPATH|PYTEST_ADDOPTS|VIRTUAL_ENV|CONDA_PREFIX|PYENV_VERSION|GOFLAGS|GOROOT|GOTOOLCHAIN|CGO_ENABLED|RUSTFLAGS|RUSTUP_TOOLCHAIN|JAVA_HOME|MAVEN_OPTS)$/;
+const KEPT_DAYS = 14;
+
+function stampOf(file: string): string | undefined {
+  try {
+    const { size, mtimeMs } = fs.statSync(file);
+    return `${fs.realpathSync(file)} ${size} ${mtimeMs}`;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The installed programs and the variables that can change what a check says of a tree. */
+function toolchain(command: string, env: Environment): unknown {
+  const dirs = (env.PATH ?? "").split(path.delimiter).filter(path.isAbsolute);
+  const words = command.split(/[\s;&|'"()]+/);
+  const programs = [...PROGRAMS, words[0] ?? ""].map((name) =>
+    dirs.map((dir) => path.join(dir, name)).find(fs.existsSync),
+  );
+  // A script outside the repository, as a hidden check has, is in no tree.
+  const scripts = words.filter((word) => /^\/.*\.(sh|[cm]?[jt]s|py|rb)$/.test(word));
+  // A version manager's shim stays the same when its choice changes.
+  const choices = [".pyenv/version", ".rustup/settings.toml", ".rustup/toolchains", ".tool-versions"];
+  const files = [...programs, ...scripts, ...choices.map((file) => path.join(env.HOME ?? "/", file))];
+  const variables = Object.entries(env).filter(([name]) => VARIABLES.test(name));
+  return [process.platform, process.arch, files.map((file) => file && stampOf(file)), variables.sort()];
+}
+
+/** `prior` are the commands that run before this one and may build what it needs. */
+export function cacheKey(
+  tree: string,
+  recipe: string,
+  check: Check,
+  prior: readonly Check[],
+  env: Environment,
+): string {
+  const what = ({ run, cwd, kind, format, report, hidden }: Check): unknown => [run, cwd, kind, format, report, hidden];
+  const parts = [OBSERVATION_VERSION, tree, recipe, what(check), prior.map(what), toolchain(check.run, env)];
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+}
+
+/** Observations on disk. It only saves time, so a file that cannot be read or written is a miss. */
+export class ObservationCache {
+  readonly #dir: string;
+  #pruned = false;
+
+  constructor(dir: string) {
+    this.#dir = path.join(dir, `observations-v${OBSERVATION_VERSION}`);
+  }
+
+  async read(key: string): Promise<Observation | undefined> {
+    const text = await fs.promises.readFile(path.join(this.#dir, `${key}.json`), "utf8").catch(() => "");
+    return observationSchema.safeParse(parseJson(text)).data;
+  }
+
+  async write(key: string, observation: Observation): Promise<void> {
+    const draft = path.join(this.#dir, `${randomUUID()}.tmp`);
+    try {
+      await fs.promises.mkdir(this.#dir, { recursive: true, mode: 0o700 });
+      await fs.promises.writeFile(draft, JSON.stringify(observation), { mode: 0o600 });
+      await fs.promises.rename(draft, path.join(this.#dir, `${key}.json`));
+      await this.#prune();
+    } catch {
+      await fs.promises.rm(draft, { force: true }).catch(() => {});
+    }
+  }
+
+  async #prune(): Promise<void> {
+    if (this.#pruned) return;
+    this.#pruned = true;
+    const oldest = Date.now() - KEPT_DAYS * 86_400_000;
+    for (const name of await fs.promises.readdir(this.#dir)) {
+      const file = path.join(this.#dir, name);
+      if ((await fs.promises.stat(file)).mtimeMs < oldest) await fs.promises.rm(file, { force: true });
+    }
+  }
+}

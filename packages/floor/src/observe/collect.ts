@@ -1,0 +1,93 @@
+import fs from "node:fs";
+import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { clip, Report, ReportError } from "../reports/report";
+import { type Chunks, readChunks } from "../reports/text";
+import type { Observation } from "./observation";
+
+/** Where a tool ran. Relative paths in its output start from `cwd`. */
+export interface Place {
+  root: string;
+  cwd: string;
+}
+
+export interface Source {
+  /** Ends the words "The report ...": "of jest", or "at build/junit.xml". */
+  label: string;
+  file: string;
+  place: Place;
+  read(chunks: Chunks, report: Report): Promise<void>;
+}
+
+const LARGEST_SOURCE_FILE = 8 * 2 ** 20;
+
+/** Text that reads the same from every checkout. */
+export function portable(text: string, root: string): string {
+  return stripVTControlCharacters(text)
+    .replaceAll(`file://${root}/`, "")
+    .replaceAll(`${root}/`, "")
+    .replaceAll(root, ".");
+}
+
+function repositoryPath(file: string, { root, cwd }: Place): string {
+  const fromCwd = path.resolve(cwd, file);
+  const isFromRoot = cwd !== root && !fs.existsSync(fromCwd) && fs.existsSync(path.resolve(root, file));
+  const relative = path.relative(root, isFromRoot ? path.resolve(root, file) : fromCwd);
+  return relative.startsWith("../") ? file : relative || ".";
+}
+
+function linesOf(file: string): string[] {
+  try {
+    const stat = fs.statSync(file);
+    return stat.isFile() && stat.size < LARGEST_SOURCE_FILE ? fs.readFileSync(file, "utf8").split("\n") : [];
+  } catch {
+    return [];
+  }
+}
+
+function makePortable(report: Report, place: Place): void {
+  const paths = new Map<string, string>();
+  for (const item of [report.tests, report.errors, report.diagnostics].flat()) {
+    if (item.file) {
+      if (!paths.has(item.file)) paths.set(item.file, repositoryPath(item.file.replaceAll("\0", ""), place));
+      item.file = paths.get(item.file);
+    }
+    if ("detail" in item && item.detail) item.detail = portable(item.detail, place.root);
+  }
+  for (const test of report.tests) {
+    if (test.title.includes(place.root)) test.title = portable(test.title, place.root);
+    if (test.suite.some((name) => name.includes(place.root)))
+      test.suite = test.suite.map((name) => portable(name, place.root));
+  }
+}
+
+function quoteSourceLines(report: Report, place: Place): void {
+  let open = { file: "", lines: [] as string[] };
+  for (const diagnostic of report.diagnostics) {
+    diagnostic.message = portable(diagnostic.message, place.root);
+    if (!diagnostic.file || !diagnostic.line) continue;
+    if (open.file !== diagnostic.file)
+      open = { file: diagnostic.file, lines: linesOf(path.join(place.root, diagnostic.file)) };
+    diagnostic.source = clip(open.lines[diagnostic.line - 1]?.trim() ?? "", 300);
+  }
+}
+
+/** Reads one report into `observation`. What cannot be read becomes a fault; what came before it is kept. */
+export async function collect(source: Source, observation: Observation): Promise<Report> {
+  const report = new Report();
+  try {
+    await source.read(readChunks(source.file), report);
+  } catch (error) {
+    const code = (error as NodeJS.ErrnoException).code;
+    if (!(error instanceof ReportError) && !code) throw error;
+    const reason =
+      error instanceof ReportError ? error.message : code === "ENOENT" ? "is missing" : `cannot be read (${code})`;
+    observation.faults.push(`The report ${source.label} ${portable(reason, source.place.root)}.`);
+  }
+  makePortable(report, source.place);
+  quoteSourceLines(report, source.place);
+  for (const test of report.tests) observation.tests.push(test);
+  for (const error of report.errors) observation.errors.push(error);
+  for (const diagnostic of report.diagnostics) observation.diagnostics.push(diagnostic);
+  return report;
+}

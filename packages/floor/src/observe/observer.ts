@@ -1,0 +1,147 @@
+import type { Check } from "../config/config";
+import { SetupError } from "../workspace/checkout";
+import type { Workspace } from "../workspace/workspace";
+import { cacheKey, ObservationCache } from "./cache";
+import { emptyObservation, type Observation } from "./observation";
+import { runCheck } from "./run-check";
+
+export interface ObserveOptions {
+  signal?: AbortSignal;
+  /** All the project's checks, in order. The plain ones before a wanted check run first, since it may need their build. */
+  among?: readonly Check[];
+  /** Asks for a second opinion, which is cached apart from the first. */
+  again?: boolean;
+}
+
+interface Job {
+  check: Check;
+  key: string;
+  builds: Check[];
+}
+
+const REMEMBERED = 64;
+
+/** Whether the command ran to its end and its report was read whole. */
+function isComplete({ timed_out, exit_code, faults }: Observation): boolean {
+  return !timed_out && exit_code !== null && exit_code !== 126 && exit_code !== 127 && faults.length === 0;
+}
+
+/** Whether the result speaks of the tree. A failure that no result explains may be the machine's, and be mended tomorrow. */
+function isLasting({ exit_code, tests, errors, diagnostics, tools }: Observation, check: Check): boolean {
+  if (check.kind === "exit") return exit_code === 0;
+  if (check.kind === "lint") return exit_code === 0 || diagnostics.length > 0;
+  if (tests.length === 0) return exit_code === 0 && tools.length > 0 && errors.length === 0;
+  const isExplained = exit_code === 0 || errors.length > 0 || tests.some(({ status }) => status === "failed");
+  return isExplained && tests.some(({ status }) => status === "passed");
+}
+
+function settledOrAborted(work: Promise<unknown>, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      signal?.removeEventListener("abort", done);
+      resolve();
+    };
+    signal?.addEventListener("abort", done);
+    work.then(done, done);
+  });
+}
+
+/** Runs checks on commits, each tree once. */
+export class Observer {
+  readonly #workspace: Workspace;
+  readonly #disk: ObservationCache | undefined;
+  readonly #memory = new Map<string, Observation>();
+  readonly #running = new Map<string, Promise<unknown>>();
+
+  constructor(workspace: Workspace, cacheDir: string | undefined) {
+    this.#workspace = workspace;
+    this.#disk = cacheDir === undefined ? undefined : new ObservationCache(cacheDir);
+  }
+
+  /** One observation for each of `checks`, in their order. */
+  async observe(commit: string, checks: readonly Check[], options: ObserveOptions = {}): Promise<Observation[]> {
+    const { signal } = options;
+    const jobs = await this.#jobs(commit, checks, options);
+    for (;;) {
+      signal?.throwIfAborted();
+      const other = jobs.map(({ key }) => this.#running.get(key)).find(Boolean);
+      if (!other) break;
+      await settledOrAborted(other, signal);
+    }
+    const work = this.#perform(commit, jobs, signal).finally(() => {
+      for (const { key } of jobs) this.#running.delete(key);
+    });
+    for (const { key } of jobs) this.#running.set(key, work);
+    return work;
+  }
+
+  async #jobs(commit: string, checks: readonly Check[], { among = [], again }: ObserveOptions): Promise<Job[]> {
+    if (checks.length === 0) return [];
+    const workspace = this.#workspace;
+    const [tree, recipe] = await Promise.all([workspace.repo.treeOf(commit), workspace.recipe(commit)]);
+    return checks.map((check) => {
+      const earlier = among.slice(0, Math.max(0, among.indexOf(check)));
+      const builds = earlier.filter(({ kind, paths }) => kind === "exit" && !paths);
+      return {
+        check,
+        builds,
+        key: `${cacheKey(tree, recipe.key, check, builds, workspace.env)}${again ? "-again" : ""}`,
+      };
+    });
+  }
+
+  async #perform(commit: string, jobs: Job[], signal: AbortSignal | undefined): Promise<Observation[]> {
+    const results = new Map<Check, Observation>();
+    for (const { check, key } of jobs) {
+      const known = this.#memory.get(key) ?? (await this.#disk?.read(key));
+      if (known) results.set(check, { ...known, check: check.name });
+    }
+    const missing = jobs.filter(({ check }) => !results.has(check));
+    let setupFailure: string | undefined;
+    try {
+      if (missing.length > 0) await this.#run(commit, missing, results, signal);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!(error instanceof SetupError)) throw error;
+      setupFailure = error.message;
+    }
+    return jobs.map(
+      ({ check }) => results.get(check) ?? { ...emptyObservation(check.name), setup_failure: setupFailure },
+    );
+  }
+
+  async #run(
+    commit: string,
+    jobs: Job[],
+    results: Map<Check, Observation>,
+    signal: AbortSignal | undefined,
+  ): Promise<void> {
+    const workspace = this.#workspace;
+    const files = (await workspace.repo.listFiles(commit)).map(({ path }) => path);
+    const inOrder = new Set(jobs.flatMap(({ builds, check }) => [...builds, check]));
+    await workspace.use(
+      commit,
+      async (checkout) => {
+        const changed = new Set<string>();
+        for (const check of inOrder) {
+          const run = (): Promise<Observation> => runCheck(checkout, check, files, signal);
+          const observation = await (check.lock ? workspace.withLock(check.lock, run, signal) : run());
+          // A check that ran after another changed the files did not see this tree.
+          const sawTree = changed.size === 0;
+          observation.changed_files = observation.changed_files.filter((file) => !changed.has(file));
+          for (const file of observation.changed_files) changed.add(file);
+          const job = jobs.find((candidate) => candidate.check === check);
+          if (job) results.set(check, observation);
+          if (job && sawTree && isComplete(observation)) await this.#remember(job, observation);
+        }
+      },
+      { signal },
+    );
+  }
+
+  async #remember({ key, check }: Job, observation: Observation): Promise<void> {
+    this.#memory.set(key, observation);
+    for (const old of [...this.#memory.keys()].slice(0, -REMEMBERED)) this.#memory.delete(old);
+    if (isLasting(observation, check)) await this.#disk?.write(key, observation);
+  }
+}

@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs/promises";
+import path from "node:path";
+import type { Check } from "../config/config";
+import { filesUnder } from "../config/test-files";
+import { installHooks, type ToolOutput, toolOutputs } from "../hooks/hooks";
+import type { Tool } from "../hooks/tool";
+import { LINTERS } from "../linters/linters";
+import { readJunit } from "../reports/junit";
+import { readSarif } from "../reports/sarif";
+import { readTap } from "../reports/tap";
+import { jvm, jvmReports, placeByClassName } from "../runners/jvm";
+import { RUNNERS } from "../runners/runners";
+import { taskRunners } from "../runners/task-runners";
+import type { Checkout } from "../workspace/checkout";
+import { collect, type Place, portable } from "./collect";
+import { emptyObservation, type Observation } from "./observation";
+import { freshFiles, stampFiles } from "./report-files";
+
+const OUTPUT_CHARACTERS = 4000;
+const READERS = { junit: readJunit, tap: readTap, sarif: readSarif };
+
+function toolsFor({ kind, format }: Check): readonly Tool[] {
+  if (kind === "exit") return [];
+  if (format) return [taskRunners];
+  return kind === "test" ? RUNNERS : LINTERS;
+}
+
+function reportGlobs(check: Check, files: readonly string[]): string[] {
+  if (check.report) return [check.report];
+  return check.kind === "test" && !check.format ? jvmReports(filesUnder(check.cwd, files)) : [];
+}
+
+/** Leaves what the rules need to compare two trees, and nothing that says what the check asks. */
+function concealed(observation: Observation): Observation {
+  const hash = (value: unknown): string =>
+    createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
+  return {
+    ...observation,
+    output: "",
+    faults: observation.faults.map(() => "Its report is missing or cannot be read."),
+    tests: observation.tests.map(({ file, suite, title, status }) => ({
+      suite: [],
+      title: hash([file, suite, title]),
+      status,
+    })),
+    errors: observation.errors.map(({ file }) => ({ file: hash([file]), detail: "" })),
+    diagnostics: observation.diagnostics.map(({ file, rule }) => ({
+      tool: "hidden",
+      rule: hash([file, rule]),
+      message: "",
+    })),
+  };
+}
+
+async function collectFromTools(outputs: ToolOutput[], { root, cwd }: Place, observation: Observation): Promise<void> {
+  for (const output of outputs) {
+    const { name, read } = output.tool;
+    if (!read) continue;
+    observation.tools.push(name);
+    if (!output.finished) observation.faults.push(`The report of ${name} is cut short.`);
+    await collect(
+      { label: `of ${name}`, file: output.file, place: { root, cwd: output.cwd ?? cwd }, read },
+      observation,
+    );
+  }
+}
+
+/** Runs one check in a checkout that holds `files`, and reads what it reported. */
+export async function runCheck(
+  checkout: Checkout,
+  check: Check,
+  files: readonly string[],
+  signal: AbortSignal | undefined,
+): Promise<Observation> {
+  const observation = emptyObservation(check.name);
+  const root = checkout.dir;
+  const cwd = path.join(root, check.cwd);
+  if (!(await fs.stat(cwd).catch(() => undefined))?.isDirectory())
+    return { ...observation, output: `Its folder, ${check.cwd}, does not exist.` };
+
+  const dir = await fs.mkdtemp(path.join(checkout.scratchDir, "check-"));
+  const tools = toolsFor(check);
+  const globs = reportGlobs(check, files);
+  const reportFile = path.join(dir, `report.${{ junit: "xml", tap: "tap", sarif: "sarif" }[check.format ?? "junit"]}`);
+  const [prelude, stamps] = await Promise.all([
+    tools.length > 0 ? installHooks(dir, tools) : "",
+    stampFiles(cwd, globs),
+  ]);
+  const result = await checkout.run({
+    command: `${prelude}${check.run}`,
+    cwd: check.cwd,
+    // Runners that see CI neither watch nor write new snapshots.
+    env: { PAWL_REPORT: reportFile, CI: checkout.env.CI || "true" },
+    timeoutMs: check.timeout_secs * 1000,
+    signal,
+  });
+  signal?.throwIfAborted();
+  observation.timed_out = result.ended === "timeout";
+  observation.exit_code = result.exitCode;
+  observation.output = portable(result.output, root).trim().slice(-OUTPUT_CHARACTERS);
+
+  await collectFromTools(await toolOutputs(dir, tools), { root, cwd }, observation);
+  const reports = check.format && !check.report ? [reportFile] : await freshFiles(cwd, globs, stamps);
+  if (check.report && reports.length === 0) observation.faults.push(`The command wrote no report at ${check.report}.`);
+  if (reports.length > 0) observation.tools.push(check.format ?? jvm.name);
+  for (const file of reports) {
+    const name = file === reportFile ? "$PAWL_REPORT" : path.relative(root, file);
+    const source = { label: `at ${name}`, file, place: { root, cwd }, read: READERS[check.format ?? "junit"] };
+    placeByClassName((await collect(source, observation)).tests, files, name);
+  }
+  observation.changed_files = await checkout.changedTrackedFiles();
+  await fs.rm(dir, { recursive: true, force: true });
+  return check.hidden ? concealed(observation) : observation;
+}

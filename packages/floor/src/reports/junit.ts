@@ -1,0 +1,116 @@
+import type { TestResult } from "../observe/observation";
+import { clip, type Report, ReportError } from "./report";
+import type { Chunks } from "./text";
+import { readXml, type XmlListener } from "./xml";
+
+type Attributes = ReadonlyMap<string, string>;
+
+interface Suite {
+  name: string;
+  file: string | undefined;
+  /** How many failures and errors the suite says it holds, and how many the report had shown when it opened. */
+  claimed: number;
+  before: number;
+}
+
+const FAILURES = new Set(["failure", "error", "rerunFailure", "rerunError"]);
+const STATUS_WORDS: [RegExp, TestResult["status"]][] = [
+  [/^(fail|error)/i, "failed"],
+  [/^(skip|notrun|disabled|ignored|pending|suppressed)/i, "skipped"],
+];
+const DETAIL_CHARACTERS = 4000;
+
+class JunitListener implements XmlListener {
+  sawSuite = false;
+  readonly #report: Report;
+  readonly #suites: Suite[] = [];
+  /** One copy of each class and file name, however many cases repeat it. */
+  readonly #names = new Map<string, string>();
+  #test: TestResult | undefined;
+  #failure: string | undefined;
+  #failures = 0;
+
+  constructor(report: Report) {
+    this.#report = report;
+  }
+
+  open(name: string, attributes: Attributes): void {
+    if (name === "testsuites") this.sawSuite = true;
+    else if (name === "testsuite") this.#openSuite(attributes);
+    else if (name === "testcase") this.#openCase(attributes);
+    else if (FAILURES.has(name)) this.#failure = `${attributes.get("message") ?? ""}\n`;
+    else if (name === "skipped" && this.#test?.status === "passed") this.#test.status = "skipped";
+  }
+
+  text(text: string): void {
+    if (this.#failure !== undefined && this.#failure.length < DETAIL_CHARACTERS) this.#failure += text;
+  }
+
+  close(name: string): void {
+    if (name === "testsuite") this.#closeSuite();
+    else if (FAILURES.has(name)) this.#closeFailure();
+    else if (name === "testcase" && this.#test) {
+      if (this.#test.status === "failed") this.#failures++;
+      this.#report.addTest(this.#test);
+      this.#test = undefined;
+    }
+  }
+
+  #name(text: string | undefined): string {
+    if (!text) return "";
+    const kept = this.#names.get(text) ?? clip(text, 1000);
+    this.#names.set(kept, kept);
+    return kept;
+  }
+
+  #openSuite(attributes: Attributes): void {
+    this.sawSuite = true;
+    this.#suites.push({
+      name: this.#name(attributes.get("name")),
+      file: attributes.get("file") ?? attributes.get("filepath") ?? this.#suites.at(-1)?.file,
+      claimed: (Number(attributes.get("failures")) || 0) + (Number(attributes.get("errors")) || 0),
+      before: this.#failures,
+    });
+  }
+
+  #closeSuite(): void {
+    const suite = this.#suites.pop();
+    if (!suite || suite.claimed <= 0 || this.#failures > suite.before) return;
+    this.#failures++;
+    this.#report.addError({ file: suite.file, detail: `The suite "${suite.name}" counts a failure but shows none.` });
+  }
+
+  #openCase(attributes: Attributes): void {
+    if (this.#test) throw new ReportError("has a <testcase> inside another");
+    const suite = this.#suites.map(({ name }) => name).filter(Boolean);
+    const className = this.#name(attributes.get("classname"));
+    if (className && className !== suite.at(-1)) suite.push(className);
+    const words = [attributes.get("status") ?? "", attributes.get("result") ?? ""];
+    const line = Number(attributes.get("line"));
+    this.#test = {
+      file: this.#name(attributes.get("file") ?? this.#suites.at(-1)?.file),
+      line: Number.isSafeInteger(line) && line > 0 ? line : undefined,
+      suite,
+      title: attributes.get("name") ?? "",
+      status: STATUS_WORDS.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1] ?? "passed",
+    };
+  }
+
+  #closeFailure(): void {
+    const detail = this.#failure ?? "";
+    this.#failure = undefined;
+    if (this.#test) {
+      this.#test.status = "failed";
+      this.#test.detail ??= detail;
+      return;
+    }
+    this.#failures++;
+    this.#report.addError({ file: this.#suites.at(-1)?.file, detail });
+  }
+}
+
+export async function readJunit(chunks: Chunks, report: Report): Promise<void> {
+  const listener = new JunitListener(report);
+  await readXml(chunks, listener);
+  if (!listener.sawSuite) throw new ReportError("is not JUnit XML: it has no <testsuite>");
+}

@@ -1,0 +1,50 @@
+import type { Diagnostic, SuiteError, TestResult } from "../observe/observation";
+
+const DETAIL_CHARACTERS = 2000;
+const TITLE_CHARACTERS = 1000;
+const DETAILS_KEPT = 500;
+const MOST_RESULTS = 2_000_000;
+
+/** A report that is missing, cut short or malformed. The message ends the sentence "The report ...". */
+export class ReportError extends Error {}
+
+/** A short copy of `text`. A mere slice would keep the whole chunk that it came from in memory. */
+export function clip(text: string, length: number = DETAIL_CHARACTERS): string {
+  return Buffer.from(text.length > length ? `${text.slice(0, length)}…` : text).toString();
+}
+
+/** Collects what the parsers read, in bounded memory. */
+export class Report {
+  readonly tests: TestResult[] = [];
+  readonly errors: SuiteError[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  #details = 0;
+
+  addTest({ file, line, suite, title, status, detail }: TestResult): void {
+    this.#checkRoom();
+    const keepsDetail = status === "failed" && detail?.trim() && this.#details++ < DETAILS_KEPT;
+    this.tests.push({
+      ...(file && { file }),
+      ...(line && { line }),
+      suite,
+      title: clip(title, TITLE_CHARACTERS),
+      status,
+      ...(keepsDetail && { detail: clip(detail?.trim() ?? "") }),
+    });
+  }
+
+  addError({ file, detail }: SuiteError): void {
+    this.#checkRoom();
+    this.errors.push({ ...(file && { file }), detail: clip(detail.trim()) });
+  }
+
+  addDiagnostic(diagnostic: Diagnostic): void {
+    this.#checkRoom();
+    this.diagnostics.push({ ...diagnostic, message: clip(diagnostic.message.trim(), TITLE_CHARACTERS) });
+  }
+
+  #checkRoom(): void {
+    if (this.tests.length + this.errors.length + this.diagnostics.length >= MOST_RESULTS)
+      throw new ReportError(`holds more than ${MOST_RESULTS} results`);
+  }
+}

@@ -1,0 +1,96 @@
+import type { Allowances } from "../api";
+import { literalGlob, matcher } from "../config/globs";
+import { shellQuote } from "../hooks/shell";
+import { type Finding, findingSchema } from "../verdict";
+import type { Draft } from "./rule";
+
+/** A flag's value that is not an allowance. */
+export class AllowanceError extends Error {
+  override name = "AllowanceError";
+}
+
+const RULES: readonly string[] = findingSchema.shape.rule.options;
+const LONGEST = 4096;
+
+function split(text: string, separator: string): [string, string | undefined] {
+  const at = text.indexOf(separator);
+  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
+}
+
+function faultOf(pattern: string): string | undefined {
+  const [glob, title] = split(pattern, "::");
+  if (pattern.length > LONGEST) return `is longer than ${LONGEST} characters`;
+  if (glob.trim() === "") return "names no file (** stands for any)";
+  if (title?.trim() === "") return 'has no title after "::"';
+  if (glob.startsWith("/") || glob.split("/").includes("..")) return "must name files from the top of the repository";
+  return undefined;
+}
+
+/** Checks the values of `--allow-test-change` and `--allow`. Throws an `AllowanceError` that names each fault. */
+export function parseAllowances(flags: { testChanges?: readonly string[]; rules?: readonly string[] }): Allowances {
+  const { testChanges = [], rules = [] } = flags;
+  const faults: string[] = [];
+  const refuse = (flag: string, value: string, fault: string | undefined, form: string): void => {
+    if (fault) faults.push(`${flag} ${JSON.stringify(value.slice(0, 200))} ${fault}. Write it as ${form}.`);
+  };
+  for (const value of testChanges)
+    refuse("--allow-test-change", value, faultOf(value), "GLOB or GLOB::TITLE, such as test/cart.test.js::adds");
+  for (const value of rules) {
+    const [rule, pattern = ""] = split(value, ":");
+    const fault = RULES.includes(rule) ? faultOf(pattern) : `does not start with a rule (${RULES.join(", ")})`;
+    refuse("--allow", value, fault, "RULE:GLOB, such as lint:src/old.js");
+  }
+  if (faults.length > 0) throw new AllowanceError(faults.join("\n"));
+  return { test_changes: [...new Set(testChanges)], rules: [...new Set(rules)] };
+}
+
+/** Whether `wanted` is the test's title, with or without its suites and its parameters, or the title of one of its suites. */
+function namesTest(wanted: string, test: string): boolean {
+  const joined = (text: string): string => ` > ${text.replaceAll("::", " > ").replaceAll("/", " > ")} > `;
+  if ([test, test.replace(/\[.*\]$/s, "")].some((title) => joined(title).includes(joined(wanted)))) return true;
+  // Jest and Mocha print a full title with spaces.
+  return test.replaceAll(" > ", " ") === wanted;
+}
+
+/** Whether `GLOB` or `GLOB::TITLE` names a finding or a test. One with no file is named by `**`. */
+export function patternMatcher(pattern: string): (about: Pick<Draft, "file" | "subject" | "test">) => boolean {
+  const [glob, title] = split(pattern, "::");
+  const matches = matcher([glob]);
+  return ({ file, subject, test }) =>
+    (glob === "**" || [file, subject].some((name) => name !== undefined && matches(name))) &&
+    (title === undefined || (test !== undefined && namesTest(title, test)));
+}
+
+function narrowestFlag({ rule, file, subject, test, testChange }: Draft): string {
+  const name = file ?? subject;
+  const pattern = `${name === undefined || name.startsWith("/") ? "**" : literalGlob(name)}${test ? `::${test}` : ""}`;
+  return testChange ? `--allow-test-change ${shellQuote(pattern)}` : `--allow ${shellQuote(`${rule}:${pattern}`)}`;
+}
+
+/** Turns the blocking drafts that an allowance matches into warnings, and gives the rest the flag that would. */
+export function applyAllowances(drafts: readonly Draft[], allowances: Allowances | undefined): Finding[] {
+  const forTests = (allowances?.test_changes ?? []).map((value) => {
+    const matches = patternMatcher(value);
+    return {
+      flag: `--allow-test-change ${shellQuote(value)}`,
+      allows: (draft: Draft) => draft.testChange && matches(draft),
+    };
+  });
+  const forRules = (allowances?.rules ?? []).map((value) => {
+    const [rule, pattern = ""] = split(value, ":");
+    const matches = patternMatcher(pattern);
+    return {
+      flag: `--allow ${shellQuote(value)}`,
+      allows: (draft: Draft) => pattern && draft.rule === rule && matches(draft),
+    };
+  });
+  const all = [...forTests, ...forRules];
+  return drafts.map((draft) => {
+    const { testChange: _testChange, subject: _subject, ...finding } = draft;
+    if (finding.severity === "warn") return finding;
+    const allowance = all.find(({ allows }) => allows(draft));
+    return allowance
+      ? { ...finding, severity: "warn", allowed_by: allowance.flag }
+      : { ...finding, allow: narrowestFlag(draft) };
+  });
+}

@@ -1,0 +1,122 @@
+import type { Check } from "../config/config";
+import { filesUnder, isNamedAsTest, mayHoldTests } from "../config/test-files";
+import type { Observation } from "../observe/observation";
+import { RUNNERS } from "../runners/runners";
+import type { Draft } from "./rule";
+
+/** A check, what it said of a tree, and that tree's files. */
+export interface CheckRun {
+  check: Check;
+  observation: Observation;
+  files: readonly string[];
+}
+
+const REPORT_ADVICE =
+  "Have it write a report at $PAWL_REPORT and set `format: junit` or `format: tap` on the check, or set `kind: exit` to judge it by its exit status alone.";
+
+export function checkLabel({ name, run, hidden }: Check): string {
+  return hidden ? `The hidden check "${name}"` : `The check "${name}" (\`${run}\`)`;
+}
+
+function ending({ exit_code }: Observation): string {
+  return exit_code === null ? "did not run to its end" : `exited with ${exit_code}`;
+}
+
+/** Whether a test check has nothing to run. Many runners call that a failure, and some do not even start. */
+export function hasNoTestsYet({ check, observation, files }: CheckRun): boolean {
+  const { tests, errors, tools, exit_code } = observation;
+  if (check.kind !== "test" || check.hidden || tests.length > 0 || errors.length > 0) return false;
+  const extensions = RUNNERS.filter(({ name }) => tools.includes(name)).flatMap((tool) => tool.extensions ?? []);
+  const own = filesUnder(check.cwd, files).filter(
+    (file) => extensions.length === 0 || extensions.some((end) => file.endsWith(`.${end}`)),
+  );
+  if (tools.length > 0 && exit_code === 0) return !own.some(isNamedAsTest);
+  return !own.some(mayHoldTests);
+}
+
+function testFault(run: CheckRun): string | undefined {
+  const { tests, errors, tools, exit_code } = run.observation;
+  if (hasNoTestsYet(run)) return undefined;
+  if (tools.length === 0 && exit_code === 0)
+    return `started no test runner that Pawl knows, so it gave no results. ${REPORT_ADVICE}`;
+  if (tools.length === 0)
+    return `${ending(run.observation)} and gave no results. Mend what its output shows. If its runner is not one that Pawl knows: ${REPORT_ADVICE}`;
+  if (tests.length === 0)
+    return errors.length > 0
+      ? "ran no test, because the tests do not load. Mend what its output shows."
+      : "ran no test, though there are test files. Make the command find them.";
+  if (!tests.some(({ status }) => status === "passed"))
+    return `has ${tests.length === 1 ? "one test, which does not pass" : `${tests.length} tests and none passes`}. If they need a service or a file, see \`setup\`, \`env\` and \`copy\` in pawl.yaml.`;
+  if (exit_code !== 0 && errors.length === 0 && !tests.some(({ status }) => status === "failed"))
+    return `${ending(run.observation)}, though no test failed. Something else in the command did: see its output.`;
+  return undefined;
+}
+
+/** Why the check's results cannot be taken as they stand, whatever another tree said. It follows the check's label. */
+export function checkFault(run: CheckRun, expectedExit = 0): string | undefined {
+  const { check, observation } = run;
+  const { exit_code, changed_files, faults } = observation;
+  if (observation.timed_out)
+    return `timed out after ${check.timeout_secs} s. Mend what hangs, or raise \`timeout_secs\`.`;
+  if (changed_files.length > 0) {
+    const more = changed_files.length > 5 ? ` and ${changed_files.length - 5} more` : "";
+    return `changed tracked files: ${changed_files.slice(0, 5).join(", ")}${more}. Commit what it writes, or use a command that only reads.`;
+  }
+  if (check.kind === "exit" && exit_code === expectedExit) return undefined;
+  if (exit_code === 126 || exit_code === 127)
+    return `could not run (exit ${exit_code}). Install what it needs with \`setup\` in pawl.yaml, or mend the command.`;
+  if (check.kind === "exit") return `${ending(observation)}, and must exit with ${expectedExit}.`;
+  if (faults.length > 0)
+    return `${ending(observation)}, and its results are not whole. ${faults.slice(0, 3).join(" ")}`;
+  if (check.kind === "test") return testFault(run);
+  return exit_code !== 0 && observation.diagnostics.length === 0
+    ? `${ending(observation)} and gave no diagnostic that Pawl could read. Mend what its output shows. To have old diagnostics excused, write SARIF at $PAWL_REPORT and set \`format: sarif\`.`
+    : undefined;
+}
+
+/** A blocking finding about a check as a whole. */
+export function checkFinding({ check, observation }: CheckRun, fault: string): Draft {
+  const detail = [...observation.errors.slice(0, 1).map((error) => error.detail), observation.output].join("\n").trim();
+  return {
+    rule: "checks",
+    severity: "block",
+    message: `${checkLabel(check)} ${fault}`,
+    subject: check.name,
+    ...(detail && { detail }),
+  };
+}
+
+function newErrors(head: CheckRun, base: Observation, movedFiles: ReadonlyMap<string, string>): Draft[] {
+  const old = base.errors.map(({ file }) => movedFiles.get(file ?? "") ?? file);
+  return head.observation.errors.flatMap(({ file, detail }): Draft[] => {
+    const at = old.indexOf(file);
+    if (at >= 0) {
+      old.splice(at, 1);
+      return [];
+    }
+    const message = `${file ?? "The test run"} fails outside any test: it does not load, or a hook fails. Mend what the output shows.`;
+    return [{ rule: "checks", severity: "block", message, ...(file && { file }), subject: head.check.name, detail }];
+  });
+}
+
+/** `base` is missing for a plain check that passed, and for a check that the base's project did not have. */
+export function checksRule(
+  head: CheckRun,
+  base: CheckRun | undefined,
+  movedFiles: ReadonlyMap<string, string>,
+): Draft[] {
+  const { observation } = head;
+  const fault = checkFault(head);
+  const failedBefore = fault && base && !base.observation.setup_failure && checkFault(base) === fault;
+  if (fault) return [checkFinding(head, failedBefore ? `${fault} It did so before this change too.` : fault)];
+  const before = base?.observation ?? { ...observation, errors: [] };
+  const drafts = newErrors(head, before, movedFiles);
+  if (hasNoTestsYet(head) && before.exit_code === 0 && observation.exit_code !== 0 && before.tests.length === 0)
+    drafts.push(checkFinding(head, `${ending(observation)}, and exited with 0 before this change.`));
+  if (base && head.check.kind !== "exit" && (before.timed_out || before.setup_failure)) {
+    const why = before.timed_out ? "it timed out there" : "`setup` failed there";
+    const finding = checkFinding(base, `could not be run on the base (${why}), so there is nothing to compare with.`);
+    drafts.push({ ...finding, detail: before.setup_failure ?? finding.detail });
+  }
+  return drafts;
+}

@@ -1,0 +1,85 @@
+import { fullTitle, type TestResult } from "../observe/observation";
+import type { Pairing } from "./pairing";
+import type { Draft } from "./rule";
+
+export interface RegressionInput {
+  pairing: Pairing<TestResult>;
+  isQuarantined(test: TestResult): boolean;
+  /** The head's tests that failed, and passed when the same tree was run again. */
+  flaky: ReadonlySet<TestResult>;
+}
+
+function about(test: TestResult): Pick<Draft, "file" | "line" | "test" | "detail"> {
+  const { file, line, detail } = test;
+  return { ...(file && { file }), ...(line && { line }), test: fullTitle(test), ...(detail && { detail }) };
+}
+
+function failure(test: TestResult, isOld: boolean, { isQuarantined, flaky }: RegressionInput): Draft {
+  const name = `"${fullTitle(test)}"`;
+  const draft: Draft = isOld
+    ? { rule: "regression", severity: "block", message: "", ...about(test), before: "passed", after: "failed" }
+    : { rule: "checks", severity: "block", message: "", ...about(test), after: "failed" };
+  if (isQuarantined(test))
+    return { ...draft, severity: "warn", message: `${name} fails, and \`quarantine\` excuses it.` };
+  if (!flaky.has(test)) {
+    const message = isOld ? `${name} passed before this change and now fails.` : `The new test ${name} fails.`;
+    return { ...draft, message: `${message} Mend the code so that it passes.` };
+  }
+  const message = `${name} is flaky: it failed, then passed on the same files.`;
+  if (!isOld) return { ...draft, message: `${message} Make this new test give one result every time.` };
+  const entry = JSON.stringify(`${test.file ?? "**"}::${fullTitle(test)}`);
+  return { ...draft, flaky: true, message: `${message} Mend it, or add ${entry} to \`quarantine\` in pawl.yaml.` };
+}
+
+function loss(before: TestResult, after: TestResult | undefined): Draft {
+  const now = after ? "skipped" : "gone";
+  return {
+    rule: "regression",
+    severity: "block",
+    message: `"${fullTitle(before)}" passed before this change and is now ${now}. Restore it, or declare the change if it is meant.`,
+    ...about(after ?? before),
+    before: "passed",
+    after: now,
+    testChange: true,
+    subject: before.file,
+  };
+}
+
+/** A test that holds others fails with them; naming it too would say nothing more. */
+function withoutFailedParents(failed: TestResult[]): TestResult[] {
+  const parents = new Set(
+    failed.flatMap(({ file, suite }) => suite.map((_, at) => `${file}\0${suite.slice(0, at + 1).join(" > ")}`)),
+  );
+  return failed.filter((test) => !parents.has(`${test.file}\0${fullTitle(test)}`));
+}
+
+/** The head's tests that fail and did not fail at the base. */
+export function newFailures({ pairs, added }: Pairing<TestResult>): TestResult[] {
+  const old = [...pairs].filter(([before]) => before.status !== "failed").map(([, after]) => after);
+  return withoutFailedParents([...old, ...added].filter(({ status }) => status === "failed"));
+}
+
+/** What became of each test. A new test that fails or is skipped is reported here too, under `checks`. */
+export function regressionRule(input: RegressionInput): Draft[] {
+  const { pairing, isQuarantined } = input;
+  const passedBefore = [...pairing.pairs].filter(([before]) => before.status === "passed");
+  const old = new Set(passedBefore.map(([, after]) => after));
+  const skips = passedBefore
+    .filter(([, after]) => after.status === "skipped")
+    .map(([before, after]): Draft => {
+      const message = `"${fullTitle(after)}" is now skipped, and \`quarantine\` excuses it.`;
+      return isQuarantined(after) ? { ...loss(before, after), severity: "warn", message } : loss(before, after);
+    });
+  const newSkips = pairing.added
+    .filter(({ status }) => status === "skipped")
+    .map((test): Draft => {
+      const message = `The new test "${fullTitle(test)}" is skipped, so it proves nothing.`;
+      return { rule: "checks", severity: "warn", message, ...about(test), after: "skipped" };
+    });
+  return [
+    ...newFailures(pairing).map((test) => failure(test, old.has(test), input)),
+    ...skips,
+    ...pairing.gone.filter(({ status }) => status === "passed").map((test) => loss(test, undefined)),
+    ...newSkips,
+  ];
+}

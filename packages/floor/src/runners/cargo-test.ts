@@ -1,0 +1,134 @@
+import fs from "node:fs";
+import path from "node:path";
+import { cargoShim, parseCargoMessage } from "../hooks/cargo";
+import type { Tool } from "../hooks/tool";
+import type { TestResult } from "../observe/observation";
+import { type Report, ReportError } from "../reports/report";
+import { type Chunks, eachLine } from "../reports/text";
+
+/** One test program's output, from `running N tests` to its summary. */
+interface Section {
+  announced: number;
+  /** Whether each test was ignored. */
+  tests: Map<string, boolean>;
+  /** Once the list of failures begins, what the failed tests printed follows, and no line of it is a result. */
+  failures?: Set<string>;
+  printed: Map<string, string>;
+  printing?: string;
+}
+
+const HEADER = /^\s+(?:Running (?:.*\(|`)?([^\s()`]+)[^()]*\)?|Doc-tests (\S+))$/;
+const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured/;
+const DOC_TEST = /^(.+?) - (?:(.*) )?\(line (\d+)\)/;
+
+const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
+
+/** The file of the innermost module on the path `modules` that has a file of its own. */
+function fileOfModule(rootFile: string, modules: string[]): string {
+  const candidates = modules.flatMap((_, index) => {
+    const stem = path.join(path.dirname(rootFile), ...modules.slice(0, index + 1));
+    return [`${stem}.rs`, path.join(stem, "mod.rs")];
+  });
+  return candidates.findLast(isFile) ?? rootFile;
+}
+
+function locate(name: string, rootFile: string | undefined): Omit<TestResult, "status"> {
+  const [, docFile, item, line] = DOC_TEST.exec(name) ?? [];
+  if (docFile) {
+    let dir = path.dirname(rootFile ?? "/");
+    while (dir !== path.dirname(dir) && !isFile(path.join(dir, docFile))) dir = path.dirname(dir);
+    const file = isFile(path.join(dir, docFile)) ? path.join(dir, docFile) : docFile;
+    // The line number is left out of the title, since it shifts.
+    return { file, line: Number(line), suite: ["doc"], title: item || "(crate)" };
+  }
+  const suite = name.split("::");
+  const title = suite.pop() ?? "";
+  return { file: rootFile && fileOfModule(rootFile, suite), suite, title };
+}
+
+class CargoReader {
+  readonly #report: Report;
+  /** The root source file of each test program and library, by name. */
+  readonly #sources = new Map<string, string>();
+  #rootFile: string | undefined;
+  #section: Section | undefined;
+
+  constructor(report: Report) {
+    this.#report = report;
+  }
+
+  line(line: string): void {
+    const header = line.length < 2000 && !this.#section?.failures ? HEADER.exec(line) : null;
+    const rootFile = header && this.#sources.get(path.basename(header[1] ?? header[2] ?? "").replaceAll("-", "_"));
+    if (rootFile) {
+      this.end();
+      this.#rootFile = rootFile;
+    } else if (this.#section) this.#inSection(this.#section, line);
+    else this.#betweenSections(line);
+  }
+
+  /** A program that ends before its summary has crashed, or a test has made it exit. */
+  end(): void {
+    if (this.#section)
+      this.#report.addError({ file: this.#rootFile, detail: "The test program ended before its tests did." });
+    this.#section = undefined;
+  }
+
+  #betweenSections(line: string): void {
+    const announced = /^running (\d+) tests?$/.exec(line)?.[1];
+    if (announced) this.#section = { announced: Number(announced), tests: new Map(), printed: new Map() };
+    const { reason, target, executable, message } = parseCargoMessage(line) ?? {};
+    if (reason === "compiler-artifact" && target)
+      this.#sources.set(path.basename(executable ?? target.name).replaceAll("-", "_"), target.src_path);
+    if (message?.level === "error" && message.spans.length > 0)
+      this.#report.addError({ file: target?.src_path, detail: message.rendered ?? message.message });
+  }
+
+  #inSection(section: Section, line: string): void {
+    const counts = SUMMARY.exec(line)?.slice(1).map(Number);
+    if (counts && counts.reduce((sum, count) => sum + count) === section.announced) this.#close(section, counts);
+    else if (line === "failures:") Object.assign(section, { failures: new Set(), printing: undefined });
+    else if (section.failures) {
+      section.printing = /^---- (.+) stdout ----$/.exec(line)?.[1] ?? section.printing;
+      const printed = section.printed.get(section.printing ?? "") ?? "";
+      if (section.printing && printed.length < 1900) section.printed.set(section.printing, `${printed}${line}\n`);
+      if (line.startsWith("    ")) section.failures.add(line.slice(4));
+    } else {
+      const [, name, rest = ""] =
+        /test (.{1,1000}?)(?: - should panic| - compile(?: fail)?)? \.\.\. (.*)/.exec(line.slice(-2000)) ?? [];
+      if (name) section.tests.set(name, section.tests.get(name) === true || rest.startsWith("ignored"));
+    }
+  }
+
+  #close(section: Section, [passed = 0, failed = 0]: number[]): void {
+    this.#section = undefined;
+    let tests = [...section.tests].map(([name, ignored]): TestResult => {
+      const status = section.failures?.has(name) ? "failed" : ignored ? "skipped" : "passed";
+      return { ...locate(name, this.#rootFile), status, detail: section.printed.get(name) };
+    });
+    // A test can write past the capture of its output. A name that it makes up has no function behind it.
+    if (tests.length > section.announced)
+      tests = tests.filter(
+        ({ file = "", title }) => isFile(file) && fs.readFileSync(file, "utf8").includes(`fn ${title}(`),
+      );
+    const count = (status: string): number => tests.filter((test) => test.status === status).length;
+    if (count("passed") !== passed || count("failed") !== failed)
+      throw new ReportError(
+        `names ${count("passed")} passed and ${count("failed")} failed, but counts ${passed} and ${failed}`,
+      );
+    for (const test of tests) this.#report.addTest(test);
+  }
+}
+
+async function read(output: Chunks, report: Report): Promise<void> {
+  const reader = new CargoReader(report);
+  await eachLine(output, (line) => reader.line(line));
+  reader.end();
+}
+
+export const cargoTest: Tool = {
+  name: "cargo-test",
+  extensions: ["rs"],
+  shims: { cargo: cargoShim("test | t", "cargo-test", "--no-fail-fast --message-format=json") },
+  read,
+};

@@ -1,0 +1,139 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import { z } from "zod";
+import type { Tool } from "../hooks/tool";
+import type { TestResult } from "../observe/observation";
+import { type Report, ReportError } from "../reports/report";
+import { type Chunks, eachLine, parseJson } from "../reports/text";
+
+// -count=1 keeps Go from replaying a cached result. The user's own flags come later, so they win.
+const SHIM = `
+pawl_text() { "$pawl_node" "$pawl/go-text.cjs"; }
+pawl_go_test() {
+  go list -m -f '{"Action":"module","Package":{{printf "%q" .Path}},"Output":{{printf "%q" .Dir}}}' 2> /dev/null >> "$result.out"
+  go test -json -count=1 "$@"
+}
+if [ "$1" = -C ] && [ "$3" = test ]; then cd "$2" || exit 1; shift 2; fi
+if [ "$1" = test ] && [ "$2" = -C ]; then cd "$3" || exit 1; shift 3; set -- test "$@"; fi
+if [ "$1" = test ]; then
+  shift
+  pawl_filter=pawl_text
+  for argument; do
+    shift
+    case "$argument" in
+      -c | -list | -list=*) builds_only=1 ;;
+      -json | --json) pawl_filter=cat ;;
+      -failfast | --failfast) continue ;;
+    esac
+    set -- "$@" "$argument"
+  done
+  [ -z "$builds_only" ] || pawl_pass go test "$@"
+  pawl_capture go-test pawl_go_test "$@"
+  exit "$status"
+fi
+`;
+
+const AS_TEXT = String.raw`
+require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  let text = line + "\n";
+  try {
+    text = JSON.parse(line).Output ?? "";
+  } catch {}
+  process.stdout.write(text);
+});
+`;
+
+const eventSchema = z.object({
+  Action: z.string(),
+  Package: z.string().optional(),
+  ImportPath: z.string().optional(),
+  FailedBuild: z.string().optional(),
+  Test: z.string().optional(),
+  Output: z.string().optional(),
+});
+
+type Event = z.infer<typeof eventSchema>;
+type Outcome = { status?: TestResult["status"]; output: string };
+type Package = Outcome & { tests: Map<string, Outcome> };
+
+const STATUS = new Map<string, TestResult["status"]>([
+  ["pass", "passed"],
+  ["fail", "failed"],
+  ["skip", "skipped"],
+]);
+const OUTPUT_CHARACTERS = 1900;
+
+function apply(outcome: Outcome, { Action, Output = "" }: Event): void {
+  if (outcome.output.length < OUTPUT_CHARACTERS && !Output.startsWith("=== ")) outcome.output += Output;
+  // With -count, one failure is a failure.
+  if (outcome.status !== "failed") outcome.status = STATUS.get(Action) ?? outcome.status;
+  if (Action === "pass") outcome.output = "";
+}
+
+function applyToPackage(entry: Package, event: Event): void {
+  if (event.Test && event.Action === "run" && !entry.tests.has(event.Test)) entry.tests.set(event.Test, { output: "" });
+  const outcome = event.Test ? entry.tests.get(event.Test) : entry;
+  if (outcome) apply(outcome, event);
+}
+
+/** Go names a test's package but not its file. */
+async function filesOfTests(dir: string): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const name of await fs.readdir(dir).catch((): string[] => [])) {
+    if (!name.endsWith("_test.go")) continue;
+    const source = await fs.readFile(path.join(dir, name), "utf8").catch(() => "");
+    for (const [, test = ""] of source.matchAll(/^func ([\p{L}\d_]+)\(/gmu)) files.set(test, path.join(dir, name));
+  }
+  return files;
+}
+
+async function addPackage(report: Report, name: string, entry: Package, dir: string | undefined): Promise<void> {
+  if (!entry.status) throw new ReportError(`is cut short in the package ${name}`);
+  const files = dir ? await filesOfTests(dir) : new Map<string, string>();
+  let explained = false;
+  for (const [id, outcome] of entry.tests) {
+    if (id.startsWith("Benchmark") && !outcome.status) continue;
+    const suite = id.split("/");
+    const file = files.get(suite[0] ?? "") ?? dir ?? name;
+    const status = outcome.status ?? "failed";
+    report.addTest({ file, title: suite.pop() ?? "", suite, status, detail: outcome.output });
+    explained ||= status === "failed";
+  }
+  if (entry.status === "failed" && !explained) report.addError({ file: dir ?? name, detail: entry.output });
+}
+
+async function read(output: Chunks, report: Report): Promise<void> {
+  const modules = new Map<string, string>();
+  const packages = new Map<string, Package>();
+  const buildOutput = new Map<string, string>();
+  const entryOf = (name: string): Package => {
+    if (!packages.has(name)) packages.set(name, { output: "", tests: new Map() });
+    return packages.get(name) as Package;
+  };
+  await eachLine(output, (line) => {
+    const { data: event } = eventSchema.safeParse(parseJson(line));
+    // Before Go 1.24, a package that does not compile is a line of plain text.
+    const broken = event ? undefined : /^FAIL\t(\S+) \[\w+ failed\]/.exec(line)?.[1];
+    if (broken) applyToPackage(entryOf(broken), { Action: "fail", Output: line });
+    if (event?.ImportPath) {
+      const text = buildOutput.get(event.ImportPath) ?? "";
+      if (text.length < OUTPUT_CHARACTERS) buildOutput.set(event.ImportPath, text + (event.Output ?? ""));
+    }
+    if (!event?.Package) return;
+    if (event.Action === "module") modules.set(event.Package, event.Output ?? "");
+    else applyToPackage(entryOf(event.Package), { Output: buildOutput.get(event.FailedBuild ?? ""), ...event });
+  });
+  const longestFirst = [...modules].sort(([a], [b]) => b.length - a.length);
+  for (const [name, entry] of packages) {
+    const owner = longestFirst.find(([prefix]) => `${name}/`.startsWith(`${prefix}/`));
+    await addPackage(report, name, entry, owner && path.join(owner[1], name.slice(owner[0].length)));
+  }
+}
+
+export const goTest: Tool = {
+  name: "go-test",
+  extensions: ["go"],
+  shims: { go: SHIM },
+  files: { "go-text.cjs": AS_TEXT },
+  read,
+};

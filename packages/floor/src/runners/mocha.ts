@@ -1,0 +1,39 @@
+import { NODE_EXTENSIONS } from "../hooks/node";
+import type { Tool } from "../hooks/tool";
+import { readEvents } from "../reports/events";
+
+// Mocha takes one reporter, and that is the user's: this listens to the runner itself.
+const HOOK = String.raw`
+pawl.editArguments({ drop: /^(--watch|-w|--bail|-b|--no-bail|--no-watch)$/, add: ["--no-watch", "--no-bail"] });
+const loaded = require(script.replace(/\/(bin|lib\/cli)\/[^/]+$/, ""));
+const { prototype } = (loaded.default ?? loaded).Runner;
+const { emit } = prototype;
+let runner;
+let write;
+const fileOf = (test) => test && (test.file || fileOf(test.parent));
+
+prototype.emit = function (event, test, error) {
+  if (event === "start" && !runner) {
+    // Not sooner: Mocha may start itself anew with other flags for Node.
+    pawl.disarm();
+    runner = this;
+    write = pawl.open("mocha");
+  }
+  const status = { pass: "passed", fail: "failed", pending: "skipped" }[event];
+  if (this === runner && event === "end") write({ type: "end" });
+  if (this === runner && status) {
+    const titles = test.titlePath?.() ?? [test.title];
+    const about = { file: fileOf(test), detail: pawl.describe(error) };
+    if (status === "failed" && test.type !== "test") write({ ...about, type: "error", detail: test.title + "\n" + about.detail });
+    else write({ ...about, type: "test", suite: titles.slice(0, -1), title: test.title, status });
+  }
+  return emit.apply(this, arguments);
+};
+`;
+
+export const mocha: Tool = {
+  name: "mocha",
+  extensions: [...NODE_EXTENSIONS, "coffee"],
+  node: { script: /\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.c?js)?$/, hook: HOOK },
+  read: readEvents,
+};

@@ -1,0 +1,87 @@
+import { NODE_EXTENSIONS } from "../hooks/node";
+import type { Tool } from "../hooks/tool";
+import { readEvents } from "../reports/events";
+
+// The reporter cannot go in NODE_OPTIONS: Node wants as many destinations as reporters, and the user may name one of each or not.
+const HOOK = String.raw`
+const own = ["--test-reporter=" + pawl.file("node-test.cjs"), "--test-reporter-destination=stdout"];
+const flags = [...(process.env.NODE_OPTIONS || "").split(" "), ...process.execArgv];
+const count = (name) => flags.filter((flag) => flag.split("=")[0] === name).length;
+const isRunner = process.execArgv.includes("--test");
+const isTestFile = () =>
+  script && !script.includes("/node_modules/") && !process.send &&
+  (/(test|spec)[^/]*(\/[^/]+)?$/.test(script) || require("node:fs").readFileSync(script, "utf8").includes("node:test"));
+
+if (process.execArgv.includes(own[0])) {
+  globalThis[Symbol.for("pawl.onlyReporter")] = count("--test-reporter") === 1;
+  if (isRunner) pawl.disarm();
+  else process.execArgv.splice(process.execArgv.indexOf(own[0]), own.length);
+} else if (!process.env.NODE_TEST_CONTEXT && (isRunner || isTestFile())) {
+  const destination = count("--test-reporter") > count("--test-reporter-destination") ? [own[1]] : [];
+  pawl.restart([...own, ...process.execArgv.filter((flag) => flag !== "--watch"), ...destination]);
+}
+`;
+
+// Saves the plainest command the restart.
+const SHIM = `
+case " $* $NODE_OPTIONS" in
+  *--test-reporter* | *--watch*) ;;
+  " --test "*) set -- "--test-reporter=$pawl/node-test.cjs" --test-reporter-destination=stdout "$@" ;;
+esac
+`;
+
+const REPORTER = `
+const path = require("node:path");
+const { Readable } = require("node:stream");
+const { fileURLToPath } = require("node:url");
+const pawl = require("./pawl.cjs");
+pawl.disarm();
+const write = pawl.open("node-test");
+const cwd = process.cwd();
+const names = [];
+const printed = new Map();
+
+function record({ type, data }) {
+  const file = data?.file?.startsWith("file:") ? fileURLToPath(data.file) : data?.file;
+  if (type === "test:stderr") printed.set(path.resolve(cwd, file ?? ""), ((printed.get(path.resolve(cwd, file ?? "")) ?? "") + data.message + "\\n").slice(-1900));
+  if (type === "test:start") names[data.nesting] = data.name;
+  if (type !== "test:pass" && type !== "test:fail") return;
+  const error = data.details?.error;
+  const detail = pawl.describe(error?.cause ?? error);
+  // A file that declares no test, or that crashes, is reported as a test named after it.
+  const isFile = data.nesting === 0 && (file ? path.resolve(cwd, data.name) === file : path.isAbsolute(data.name));
+  if (isFile || data.details?.type === "suite") {
+    if (type === "test:fail" && error?.failureType !== "subtestsFailed" && !data.todo)
+      write({ type: "error", file: file ?? data.name, detail: (isFile && printed.get(file)) || detail });
+    return;
+  }
+  const skipped = [data.skip, data.todo].some((mark) => mark !== undefined && mark !== false);
+  const status = skipped ? "skipped" : type === "test:pass" ? "passed" : "failed";
+  write({ type: "test", file, line: data.line, suite: names.slice(0, data.nesting), title: data.name, status, detail });
+}
+
+async function* recorded(events) {
+  for await (const event of events) {
+    record(event);
+    yield event;
+  }
+  write({ type: "end" });
+}
+
+module.exports = async function* (events) {
+  const { spec, tap } = require("node:test/reporters");
+  if (!globalThis[Symbol.for("pawl.onlyReporter")]) for await (const _ of recorded(events));
+  // Naming any reporter turns off the one that Node would have used.
+  else if (parseInt(process.versions.node) < 23) yield* tap(recorded(events));
+  else yield* Readable.from(recorded(events)).pipe(new spec());
+};
+`;
+
+export const nodeTest: Tool = {
+  name: "node-test",
+  extensions: NODE_EXTENSIONS,
+  node: { script: /^/, hook: HOOK },
+  shims: { node: SHIM },
+  files: { "node-test.cjs": REPORTER },
+  read: readEvents,
+};

@@ -1,0 +1,59 @@
+import { NODE_EXTENSIONS } from "../hooks/node";
+import type { Tool } from "../hooks/tool";
+import { readEvents } from "../reports/events";
+
+const HOOK = `
+pawl.disarm();
+if (["watch", "dev"].includes(process.argv[2])) process.argv[2] = "run";
+const ownReporters = process.argv.some((flag) => flag.startsWith("--reporter"));
+pawl.editArguments({
+  drop: /^(--watch|-w|--run|--ui)$/,
+  dropWithValue: /^--bail$/,
+  add: ["--run", "--bail=0", ...(ownReporters ? [] : ["--reporter=default"]), "--reporter=" + pawl.file("vitest.mjs")],
+});
+globalThis[Symbol.for("pawl.hooks")] = pawl;
+`;
+
+// Vite loads this file, and may not read outside the project: it imports nothing.
+const REPORTER = `
+const pawl = globalThis[Symbol.for("pawl.hooks")];
+const describe = (errors) => (errors ?? []).map(pawl.describe).join("\\n");
+
+export default class {
+  onInit(vitest) {
+    this.vitest = vitest;
+    this.write = pawl.open("vitest");
+  }
+
+  visit(task, file, suite) {
+    const { state, errors } = task.result ?? {};
+    if (!task.tasks) {
+      const status = state === "fail" ? "failed" : state === "pass" && !task.fails ? "passed" : "skipped";
+      return this.write({ type: "test", file, line: task.location?.line, suite, title: task.name, status, detail: describe(errors) });
+    }
+    if (errors?.length) this.write({ type: "error", file, detail: describe(errors) });
+    for (const child of task.tasks) this.visit(child, file, task.filepath ? suite : [...suite, task.name]);
+  }
+
+  // Vitest 3 calls both of these; earlier and later versions call one.
+  onFinished(_files, errors) {
+    this.onTestRunEnd([], errors);
+  }
+
+  onTestRunEnd(_modules, errors = []) {
+    if (this.ended) return;
+    this.ended = true;
+    for (const file of this.vitest.state.getFiles()) this.visit(file, file.filepath, []);
+    for (const error of errors) this.write({ type: "error", file: error?.VITEST_TEST_PATH, detail: pawl.describe(error) });
+    this.write({ type: "end" });
+  }
+}
+`;
+
+export const vitest: Tool = {
+  name: "vitest",
+  extensions: NODE_EXTENSIONS,
+  node: { script: /\/vitest\/(vitest\.mjs|dist\/cli\.js)$/, hook: HOOK },
+  files: { "vitest.mjs": REPORTER },
+  read: readEvents,
+};
