@@ -13,13 +13,19 @@ import { quote, type Reply, type Turn, toWire } from "./replies";
 export { inOrder, REPLY_TOKENS, type Reply, type Turn } from "./replies";
 
 const SERVER = fileURLToPath(new URL("model-server.mjs", import.meta.url));
+const EXAMPLE_AGENT = fileURLToPath(new URL("../../examples/harness-plugin/tiny-agent.mjs", import.meta.url));
 const SYSTEM_PATH = `${path.dirname(process.execPath)}:/usr/bin:/bin:/usr/sbin:/sbin`;
 const IS_ROOT = process.getuid?.() === 0;
 const UNSHARE = ["unshare", IS_ROOT ? "-n" : "-rn"];
 
+/** For `test.skipIf`: whether no network namespace can be made here. */
+export function lacksNamespace(): boolean {
+  return lacks(`PATH=${quote(SYSTEM_PATH)}; command -v nsenter && ${UNSHARE.join(" ")} ip link set lo up`);
+}
+
 /** For `test.skipIf`: whether this CLI, or a network namespace, is missing. */
 export function lacksAgent(cli: (typeof CLIS)[number]): boolean {
-  return lacks(`test -x ${quote(path.join(toolsDir, "bin", cli))} && ${UNSHARE.join(" ")} true`);
+  return lacks(`test -x ${quote(path.join(toolsDir, "bin", cli))}`) || lacksNamespace();
 }
 
 export interface MockModel {
@@ -50,8 +56,9 @@ export async function startMockModel(reply: (turn: Turn) => Reply | Promise<Repl
   const enter = ["nsenter", "-t", String(server.pid), "-n", ...(IS_ROOT ? [] : ["-U", "--preserve-credentials"])];
   const namespace = fs.readlinkSync(`/proc/${server.pid}/ns/net`);
   for (const name of ["bin", "home", "tmp"]) fs.mkdirSync(path.join(root, name));
-  for (const cli of CLIS) {
-    const real = `${quote(path.join(toolsDir, "bin", cli))} "$@"`;
+  const programs = [...CLIS.map((cli) => [cli, path.join(toolsDir, "bin", cli)]), ["tiny-agent", EXAMPLE_AGENT]];
+  for (const [cli, program] of programs) {
+    const real = `${quote(program)} "$@"`;
     const script = `#!/bin/sh\n[ "$(readlink /proc/self/ns/net)" = '${namespace}' ] && exec ${real}\nexec ${enter.join(" ")} ${real}\n`;
     fs.writeFileSync(path.join(root, "bin", cli), script, { mode: 0o755 });
   }

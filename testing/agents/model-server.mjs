@@ -22,18 +22,22 @@ async function answer(request, response) {
   if (!dialect || request.method !== "POST") return sendJson(response, 404, {});
   const body = await json(request);
   const id = `msg_${++requests}`;
+  const { authorization, "x-api-key": anthropicKey, "x-goog-api-key": googleKey } = request.headers;
+  const credential = anthropicKey ?? googleKey ?? authorization?.replace("Bearer ", "");
   const reply = await new Promise((resolve) => {
     waiting.set(id, resolve);
     process.send({
       id,
-      turn: { ...dialect.read(body), model: body.model ?? /models\/([^:]+)/.exec(request.url)?.[1] },
+      turn: { ...dialect.read(body), credential, model: body.model ?? /models\/([^:]+)/.exec(request.url)?.[1] },
     });
   });
   if (reply.status) {
     return sendJson(response, reply.status, dialect.error(reply.status, reply.message, reply.error), reply.headers);
   }
   const events = dialect.events(reply, { id, body, usage: reply.usage });
-  if (request.url.includes(":generateContent")) return sendJson(response, 200, events[0]);
+  if (dialect.whole && !body.stream && !request.url.includes(":stream")) {
+    return sendJson(response, 200, dialect.whole(events));
+  }
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const event of events) {
     const data = typeof event === "string" ? event : JSON.stringify(event);

@@ -67,6 +67,8 @@ export function offlineHome(home: string, url: string): Record<string, string> {
     GEMINI_TELEMETRY_ENABLED: "false",
     GEMINI_CLI_NO_RELAUNCH: "true",
 
+    TINY_AGENT_URL: baseUrl,
+
     PI_OFFLINE: "1",
     PI_SKIP_VERSION_CHECK: "1",
     PI_TELEMETRY: "0",

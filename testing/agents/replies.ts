@@ -9,6 +9,8 @@ export interface Turn {
   /** The names of the tools on offer. */
   tools: string[];
   model: string;
+  /** The key or token that the request carried. */
+  credential?: string;
 }
 
 export type Reply =

@@ -14,6 +14,7 @@ export const google = {
     };
   },
   error: (code, message, more) => ({ error: { code, message, status: STATUSES[code] ?? "INTERNAL", ...more } }),
+  whole: ([event]) => event,
   events({ text, tool, cutOff }, { usage }) {
     const part = tool ? { functionCall: { name: tool.name, args: tool.input } } : { text };
     return [

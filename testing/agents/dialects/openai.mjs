@@ -35,6 +35,7 @@ export const chat = {
     tools: (body.tools ?? []).map((tool) => tool.function.name),
   }),
   error,
+  whole: ([first, last]) => ({ ...last, choices: [{ ...last.choices[0], message: first.choices[0].delta }] }),
   events({ text, tool, cutOff }, { id, body, usage }) {
     const chunk = (choice, more) => ({
       id,

@@ -8,7 +8,10 @@ const WORDING: [FailureKind, RegExp][] = [
   ],
   ["output_limit", /max_output_tokens|output token (maximum|limit)/i],
   ["auth", /credit balance is too low|insufficient_quota|billing_error/i],
-  ["rate_limit", /rate[ _-]?limit|usage[ _]limit|too many requests|quota|resource.exhausted|hit your .{0,20}limit/i],
+  [
+    "rate_limit",
+    /rate[ _-]?limit|usage[ _]limit|too many requests|(?<!disk )quota|resource.exhausted|hit your .{0,20}limit/i,
+  ],
   [
     "auth",
     /unauthori[sz]ed|unauthenticated|authenticat|(invalid|incorrect|missing|no)[ _](x-)?api[ _-]?key|api[ _]key (is )?(not valid|missing)|not logged in|run \/login|(log|sign) ?in again|token (has )?(expired|been revoked)/i,

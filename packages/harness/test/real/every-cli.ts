@@ -31,12 +31,13 @@ export async function callReal(
   return { ...result, model, repo };
 }
 
-export function testConformance(harness: Harness, agent: Omit<AgentConfig, "harness"> = {}, except: string[] = []) {
+export function testConformance(harness: Harness, agent: Omit<AgentConfig, "harness"> = {}) {
   const cases = conformanceCases(harness, async (scenario) => {
     const model = await startMockModel(inOrder(...script(scenario)));
-    return { agent, env: model.env, heard: () => model.turns[0]?.prompt };
+    // Gemini's harness escapes at signs.
+    return { agent, env: model.env, heard: () => model.turns[0]?.prompt.replaceAll("\\@", "@") };
   });
-  for (const { id, name, run } of cases) if (!except.includes(id)) test(name, run);
+  for (const { name, run } of cases) test(name, run);
 }
 
 export function testPlanning(agent: AgentConfig, model: string) {

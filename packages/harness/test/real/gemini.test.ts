@@ -10,6 +10,12 @@ describe.skipIf(lacksAgent("gemini"))("Gemini CLI", () => {
   testPlanning(agent, "other-model");
   testBreaker(agent);
 
+  test("a word with an at sign is not swapped for a file", async () => {
+    const result = await callReal(agent, inOrder({ text: "Hello." }), { prompt: "Document the @README tag." });
+    expect(result.model.turns[0].prompt).toContain("@README tag.");
+    expect(result.model.turns[0].prompt).not.toContain("A repository.");
+  });
+
   test("no login at all is an auth failure", async () => {
     const result = await callReal(agent, inOrder({ text: "Hello." }), { env: { GEMINI_API_KEY: undefined } });
     expect(result.failure?.kind).toBe("auth");

@@ -63,6 +63,14 @@ function approvalArguments(call: HarnessCall): string[] {
   return ["--approval-mode", "default", ...policies.filter(fs.existsSync).flatMap((policy) => ["--policy", policy])];
 }
 
+/** Gemini CLI searches the checkout for a file like each `@word`, and puts that in its place. It has no switch for this. */
+function withoutFileMentions(prompt: string): string {
+  const escaped = prompt.replace(/(?<!\\)@(?=\S)/g, "\\@");
+  return escaped === prompt
+    ? prompt
+    : `${escaped}\n\nAbove, \\@ stands for a plain at sign: never write that backslash.`;
+}
+
 class GeminiRun {
   sessionId?: string;
   status?: string;
@@ -131,7 +139,7 @@ export const gemini = defineHarness({
     const start = (): Promise<CommandResult> =>
       call.exec({
         args: ["--output-format", "stream-json", ...approvalArguments(call), ...ownerArguments(call)],
-        input: call.prompt + call.answerRequest,
+        input: withoutFileMentions(call.prompt + call.answerRequest),
         // Unlike --skip-trust, this is read before the checkout's settings are.
         env: { GEMINI_CLI_TRUST_WORKSPACE: "true", [LAUNCHER_VARIABLE]: tools && mcpLauncher(call, tools) },
         isNoise: (event) => event.role === "user",
