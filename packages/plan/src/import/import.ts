@@ -1,0 +1,47 @@
+import type { z } from "zod";
+import { describeIssues } from "../validate/describe-issues";
+import { type PlanResult, refusal } from "../validate/validate";
+import { kiroNumber, readKiro } from "./kiro";
+import { boxesInCode, readLines } from "./markdown";
+import { ralphSchema, readRalph } from "./ralph";
+import { readSpecKit, specKitId } from "./spec-kit";
+import { listNote, planFromTasks, type TaskList } from "./task-list";
+import { readTaskMaster, taskMasterSchema } from "./task-master";
+
+function hasKey(value: unknown, key: string): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && key in value;
+}
+
+function importWith<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  fileName: string,
+  read: (file: T) => TaskList | string,
+): PlanResult {
+  const parsed = schema.safeParse(value);
+  if (!parsed.success)
+    return refusal(...describeIssues(parsed.error, schema, value).map((fault) => `${fileName}: ${fault}`));
+  const list = read(parsed.data);
+  return typeof list === "string" ? refusal(`${fileName} ${list}`) : planFromTasks(list, fileName);
+}
+
+/** Nothing, unless `value` is a Ralph or a Task Master file. */
+export function importJson(value: unknown, fileName: string, tag?: string): PlanResult | undefined {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || "chunks" in value) return undefined;
+  if (hasKey(value, "userStories")) return importWith(ralphSchema, value, fileName, readRalph);
+  const tags = Object.entries(value).filter(([, inner]) => hasKey(inner, "tasks"));
+  const untagged = hasKey(value, "tasks") && Array.isArray(value.tasks);
+  if (untagged) tags.unshift([tags.some(([name]) => name === "master") ? "untagged" : "master", value]);
+  if (tags.length === 0) return undefined;
+  return importWith(taskMasterSchema, Object.fromEntries(tags), fileName, (file) => readTaskMaster(file, tag));
+}
+
+/** Nothing, unless `markdown` is a Spec Kit or a Kiro file. */
+export function importMarkdown(markdown: string, fileName: string): PlanResult | undefined {
+  const lines = readLines(markdown);
+  const [withIds, numbered] = [lines.filter(specKitId).length, lines.filter(kiroNumber).length];
+  if (withIds + numbered === 0) return undefined;
+  const list = withIds >= numbered ? readSpecKit(lines) : readKiro(lines);
+  const inCode = listNote("The checkboxes on these lines are inside fenced code, and are no tasks", boxesInCode(lines));
+  return planFromTasks({ ...list, notes: [...list.notes, ...inCode] }, fileName);
+}

@@ -1,0 +1,17 @@
+import { z } from "zod";
+
+export const reference = z.union([z.string(), z.number()]).transform((id) => String(id).trim());
+export const references = z.array(reference).nullish();
+
+function asText(value: unknown): string {
+  if (value === null || value === undefined) return "";
+  if (!Array.isArray(value)) return typeof value === "object" ? JSON.stringify(value) : String(value);
+  return value.map((item) => `- ${typeof item === "string" ? item : JSON.stringify(item)}`).join("\n");
+}
+
+/** Models write these files, so a field of prose may also be a list, an object or null. */
+export const prose = z.unknown().optional().transform(asText);
+
+export function labelled(label: string, text: string): string {
+  return text.trim() === "" ? "" : `${label}:\n${text}`;
+}
