@@ -2,8 +2,10 @@ export type Redactor = (text: string) => string;
 
 const MASK = "[redacted]";
 
+// Not inside a word, unless that word is the end of an escape such as \n, %20 or a colour code.
+const TOKEN_START = "(?<!(?<!\\\\|%\\w|\\[[\\d;]{0,16})[\\w-])";
 const TOKENS = new RegExp(
-  `(?<![A-Za-z0-9_-])(?:${[
+  `${TOKEN_START}(?:${[
     "sk-(?:ant|proj|svcacct|admin|or)-[\\w-]{20,}",
     "sk-[A-Za-z0-9]{32,}",
     "[sr]k_(?:live|test)_[A-Za-z0-9]{16,}",

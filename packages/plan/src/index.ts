@@ -12,6 +12,7 @@ export {
   type Plan,
   planJsonSchema,
   type Requirement,
+  requirementSchema,
   TIERS,
   type Tier,
   type VerificationTarget,

@@ -41,7 +41,7 @@ export const chunkSchema = z.strictObject({
   verification_targets: list(verificationTarget).describe("Tests that must pass with the change and fail without it."),
 });
 
-const requirement = z.strictObject({
+export const requirementSchema = z.strictObject({
   id: label.describe("Such as AC-001."),
   text,
   evidence_gap: text.optional().describe("Why no test proves this requirement, or which part of it none does."),
@@ -55,7 +55,7 @@ export const acceptanceSchema = z.discriminatedUnion("kind", [
 const content = z.strictObject({
   schema_version: z.literal(2).default(2),
   chunks: z.array(chunkSchema).min(1, "needs at least one chunk").max(PLAN_LIMITS.chunks),
-  requirements: list(requirement),
+  requirements: list(requirementSchema),
   acceptance: list(acceptanceSchema).describe("What the finished feature must pass."),
   notes: z.array(z.string()).optional().describe("Remarks for whoever reads the plan."),
 });
@@ -74,11 +74,11 @@ export type Tier = (typeof TIERS)[number];
 export type ChunkCheck = z.output<typeof check>;
 export type VerificationTarget = z.output<typeof verificationTarget>;
 export type Chunk = z.output<typeof chunkSchema>;
-export type Requirement = z.output<typeof requirement>;
+export type Requirement = z.output<typeof requirementSchema>;
 export type Acceptance = z.output<typeof acceptanceSchema>;
 export type Plan = z.output<typeof content>;
 
-/** The JSON Schema of a plan `file`, for editors, or of a planner's `answer`, which lacks the keys that Pawl owns. */
-export function planJsonSchema(of: "file" | "answer" = "file"): Record<string, unknown> {
-  return z.toJSONSchema(of === "file" ? planFileSchema : content, { io: "input", target: "draft-7" });
+/** The JSON Schema of a plan file, for editors. */
+export function planJsonSchema(): Record<string, unknown> {
+  return z.toJSONSchema(planFileSchema, { io: "input", target: "draft-7" });
 }

@@ -47,7 +47,7 @@ describe("Spec Kit", () => {
       "phase-1",
       "phase-3 phase-1",
       "phase-4 phase-1",
-      "phase-5 phase-4 phase-1",
+      "phase-5 phase-1 phase-4",
       "phase-6 phase-3 phase-4 phase-5",
     ]);
     expect(chunks[0]).toMatchObject({

@@ -92,7 +92,7 @@ export const FINALIZE_TASK = `Cut the work into chunks, and record each after th
 target belongs to exactly one chunk. The recorded decisions are added to the briefs for you. Then call finalize_plan with \
 the acceptance checks and assertions of the whole feature, and mend whatever it refuses.`;
 
-const BUDGET = `Record only what you have read, as you go. You are stopped after ${READ_BUDGET} reads and searches.`;
+const BUDGET = `Record only what you have read, as you go. You are stopped after ${READ_BUDGET} steps: each read, search or remark is one.`;
 
 export const SURFACE_SCOUT_TASK = `Do not plan. Find where the request lands: entry points, the code that owns the \
 behaviour, its data, and its tests. ${BUDGET}`;

@@ -1,10 +1,10 @@
-import { planJsonSchema } from "@pawl/plan";
 import { judgeWholePlan } from "../compile/whole-plan";
 import { buildPrompt } from "../prompts/prompt";
 import { READ_BUDGET } from "../prompts/tasks";
 import type { CallResult, PlanningTools } from "../request";
 import type { Session } from "../session";
 import type { CallEnded } from "../store/events";
+import { answerSchema } from "../tools/model-schema";
 import { Toolbox } from "../tools/toolbox";
 import { serveTools } from "../transport/serve";
 import { fruitlessCutOffs } from "./attempts";
@@ -15,12 +15,6 @@ type Judgement = Pick<CallEnded, "ended" | "faults" | "draft">;
 const NOT_THE_AGENTS_FAULT = ["rate_limit", "auth", "transport", "unavailable"];
 const CUT_OFF = ["output_limit", "context_overflow"];
 const LONGEST_SCOUT_ANSWER = 20_000;
-
-/** A planner that used the tools answers `{}`, so nothing is required. */
-function optionalPlanSchema(): Record<string, unknown> {
-  const { required: _, ...schema } = planJsonSchema("answer");
-  return schema;
-}
 
 async function callAgent(session: Session, segment: Segment): Promise<CallResult> {
   const key = `${segment.name}-${session.calls(segment.name).length + 1}`;
@@ -38,7 +32,7 @@ async function callAgent(session: Session, segment: Segment): Promise<CallResult
       prompt: buildPrompt(session, segment, assignment),
       signal: AbortSignal.any([session.signal, overBudget.signal]),
       ...(segment.kind === "scout" ? { role: "scout", onActivity: countStep } : { role: "planner" }),
-      ...(segment.kind === "compact" && { answerSchema: optionalPlanSchema() }),
+      ...(segment.kind === "compact" && { answerSchema: answerSchema() }),
       async tools(scratchDir) {
         const tools = await serveTools(toolbox, scratchDir);
         served.push(tools);

@@ -1,6 +1,7 @@
 import { acceptanceSchema } from "@pawl/plan";
 import { z } from "zod";
 import { FACT_SHAPES, type FactKind } from "../store/facts";
+import { schemaForModel } from "./model-schema";
 
 export const recordOptions = z.object({
   replace: z.boolean().optional().describe("True to correct the fact already recorded under this id or name."),
@@ -83,8 +84,7 @@ const listings = new Map<ToolName, ToolListing>();
 export function listingOf(name: ToolName): ToolListing {
   const known = listings.get(name);
   if (known) return known;
-  const { $schema: _, ...input_schema } = z.toJSONSchema(TOOLS[name].input, { io: "input" });
-  const listing = { name, description: TOOLS[name].description, input_schema };
+  const listing = { name, description: TOOLS[name].description, input_schema: schemaForModel(TOOLS[name].input) };
   listings.set(name, listing);
   return listing;
 }
