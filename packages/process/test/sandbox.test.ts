@@ -44,6 +44,25 @@ describe.skipIf(lacks("bwrap --ro-bind / / --unshare-pid --proc /proc true"))("i
     expect(fs.existsSync(at(".tool.json"))).toBe(false);
   });
 
+  test("a read-only path stays so under a writable one", async () => {
+    const { at, run } = world();
+    const result = await run("echo x > ~/new; echo x > ~/repo/file; mv ~/repo ~/moved", {
+      writable: ["~"],
+      readOnly: ["~/repo"],
+    });
+    expect(result.stderr).toContain("Read-only file system");
+    expect(fs.existsSync(at("new"))).toBe(true);
+    expect(fs.readFileSync(at("repo/file"), "utf8")).toBe("mine");
+  });
+
+  test("a link inside a writable folder does not open its target", async () => {
+    const { at, run } = world();
+    fs.symlinkSync(at("repo"), at("work/cache"));
+    await run("echo x > cache/file", { writable: [".", "cache", "cache/deeper"] });
+    expect(fs.readdirSync(at("repo"))).toEqual(["file"]);
+    expect(fs.readFileSync(at("repo/file"), "utf8")).toBe("mine");
+  });
+
   test("hidden files and folders cannot be read, and the deeper rule decides", async () => {
     const { at, run } = world();
     const sandbox = { writable: [".", at("secret/open")], hidden: [at("secret"), at("notes.txt"), at("gone")] };

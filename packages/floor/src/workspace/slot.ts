@@ -9,7 +9,7 @@ import type { WorkspaceConfig } from "./config";
 import { checkoutEnvironment, writablePaths } from "./environment";
 import { removeTree, statOf } from "./file-walk";
 import { Leftovers, leftoversSchema } from "./leftovers";
-import { claimPorts } from "./places";
+import { claimPorts, stateHome } from "./places";
 import type { Recipe } from "./recipe";
 
 export interface SlotContext {
@@ -75,6 +75,7 @@ export class Slot implements Checkout {
     this.sandbox = context.sandboxed
       ? {
           writable: [this.dir, this.scratchDir, ...writablePaths(context.config, this.env, context.repo.origin.root)],
+          readOnly: [context.repo.origin.root, context.repo.origin.commonDir, stateHome()],
           hidden: context.hidden,
         }
       : undefined;

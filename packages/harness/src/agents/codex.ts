@@ -65,7 +65,7 @@ class CodexTurn {
     const { type, thread_id, item, usage, error, message } = eventSchema.parse(raw);
     this.threadId ??= thread_id;
     if (usage) this.call.totalUsage(usage);
-    if (item && item.type !== "error") this.call.activity(item.command ?? item.tool ?? item.text ?? item.type ?? "");
+    if (type === "item.started") this.call.activity(item?.command ?? item?.tool ?? item?.type ?? "");
     if (type === "item.completed" && item) this.#completed(item);
     // An `error` event also announces a retry, so only the turn's end says whether it mattered.
     if (type === "error" || type === "turn.failed") this.error = error?.message ?? message ?? "The turn failed.";

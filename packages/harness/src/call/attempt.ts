@@ -39,13 +39,6 @@ function sandboxFor(request: AgentCall, harness: Harness, env: Environment): San
   return { ...sandbox, writable: [...sandbox.writable, ...own] };
 }
 
-function without(checkout: string, sandbox: Sandbox): Sandbox {
-  return {
-    ...sandbox,
-    writable: sandbox.writable.filter((entry) => path.resolve(checkout, entry) !== path.resolve(checkout)),
-  };
-}
-
 export function openAttempt(
   request: AgentCall,
   harness: Harness,
@@ -83,7 +76,8 @@ export function openAttempt(
     signal,
     async exec(options) {
       const command = agentCommand(agent, harness, options.args);
-      const confined = sandbox && options.protectCheckout ? without(cwd, sandbox) : sandbox;
+      const confined =
+        sandbox && options.protectCheckout ? { ...sandbox, readOnly: [...(sandbox.readOnly ?? []), cwd] } : sandbox;
       const program = exec({ command, cwd, env, sandbox: confined, signal }, options, transcript);
       programs.push(program);
       const result = await program;

@@ -88,7 +88,7 @@ export interface HarnessCall {
   usage(report: UsageReport, key?: string): void;
   /** Like `usage`, for the total of the whole call so far: only what no earlier report covered counts. */
   totalUsage(report: UsageReport): void;
-  /** One line about what the agent is doing now. */
+  /** One line for each tool that the agent uses, with the tool's name. A scout's read budget counts them. */
   activity(text: string): void;
   /** Adds a line to the transcript. */
   log(text: string): void;

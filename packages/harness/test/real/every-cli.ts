@@ -54,6 +54,7 @@ export function testPlanning(agent: AgentConfig, model: string) {
     expect(result.model.turns[1].results[0]).toContain("receipt-17");
     expect(fs.readFileSync(facts, "utf8")).toBe("known");
     expect(result.repo.git("status", "--short")).toBe("");
+    expect(result.activity.filter((line) => line.includes("record_fact"))).toHaveLength(1);
     expect(result.sum("input_tokens")).toBe(3 * REPLY_TOKENS.input);
     expect(result.sum("output_tokens")).toBe(3 * REPLY_TOKENS.output);
   });

@@ -25,16 +25,18 @@ function privateTmp(inUse: string[]): string[] {
 
 function mount(rule: Rule): string[] {
   if (rule.access === "writable") return ["--bind", rule.path, rule.path];
+  if (rule.access === "read_only") return ["--ro-bind", rule.path, rule.path];
   return rule.isFolder ? ["--tmpfs", rule.path] : ["--ro-bind", "/dev/null", rule.path];
 }
 
 /** The arguments that go between `bwrap` and the command. */
 export function bubblewrapArguments(rules: Rule[], cwd: string): string[] {
-  const tmpIsPrivate = !rules.some((rule) => isInside(rule.path, TMP));
+  const tmpIsPrivate = !rules.some((rule) => rule.access !== "read_only" && isInside(rule.path, TMP));
   const secondViews = rules
     .filter((rule) => tmpIsPrivate && rule.access === "hidden" && isInside(TMP, rule.path))
     .map((rule) => ({ ...rule, path: path.join(REAL_TMP, path.relative(TMP, rule.path)) }));
-  const all = [...rules, ...secondViews];
+  // A read-only mount at or above /tmp would cover the private one, and has nothing to take back.
+  const all = [...rules.filter((rule) => !tmpIsPrivate || !isInside(rule.path, TMP)), ...secondViews];
   return [
     ...["--ro-bind", "/", "/", "--dev", "/dev"],
     // Another process's /proc entry is a door to its mounts, and root's capabilities could undo ours.

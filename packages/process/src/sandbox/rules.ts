@@ -10,6 +10,8 @@ import type { Environment } from "../tree";
 export interface Sandbox {
   /** The command's own folder is writable only if it is listed. A missing path with no extension is made a folder. */
   writable: string[];
+  /** Stays read-only even under, or when also listed as, a writable path. */
+  readOnly?: string[];
   /** Not even readable. */
   hidden?: string[];
 }
@@ -17,7 +19,7 @@ export interface Sandbox {
 export interface Rule {
   /** Absolute, and free of symbolic links. */
   path: string;
-  access: "writable" | "hidden";
+  access: "writable" | "read_only" | "hidden";
   isFolder: boolean;
 }
 
@@ -37,6 +39,16 @@ function toRule(file: string, access: Rule["access"]): Rule[] {
   }
 }
 
+function hasLinkBelow(folder: string, file: string): boolean {
+  if (file === folder) return false;
+  try {
+    if (fs.lstatSync(file).isSymbolicLink()) return true;
+  } catch {
+    // What is missing is no link, but one of its parents may be.
+  }
+  return hasLinkBelow(folder, path.dirname(file));
+}
+
 /** The rules for the paths that exist, in the order to apply them: a later one overrides an earlier one. */
 export function resolveRules(sandbox: Sandbox, cwd: string, env: Environment): Rule[] {
   const absolute = (file: string): string =>
@@ -44,8 +56,15 @@ export function resolveRules(sandbox: Sandbox, cwd: string, env: Environment): R
       cwd,
       file.replace(/^~(?=\/|$)/, () => env.HOME ?? os.homedir()),
     );
+  const listed = sandbox.writable.map(absolute);
+  const writable = listed.flatMap((file) => {
+    // An earlier command may have put a link where it could write, to have its target opened now.
+    const parents = listed.filter((other) => other !== file && isInside(other, file));
+    return parents.some((parent) => hasLinkBelow(parent, file)) ? [] : toRule(file, "writable");
+  });
   return [
-    ...sandbox.writable.flatMap((file) => toRule(absolute(file), "writable")),
+    ...writable,
+    ...(sandbox.readOnly ?? []).flatMap((file) => toRule(absolute(file), "read_only")),
     ...(sandbox.hidden ?? []).flatMap((file) => toRule(absolute(file), "hidden")),
   ].sort((a, b) => a.path.length - b.path.length);
 }

@@ -7,11 +7,16 @@ const ALWAYS = [
   '(allow file-write* (regex #"^/dev/(null|zero|tty.*|ptmx|dtracehelper|stdout|stderr|fd/.*)$"))',
 ];
 
+const VERDICTS: Record<Rule["access"], string[]> = {
+  writable: ["allow file-read* file-write*"],
+  read_only: ["allow file-read*", "deny file-write*"],
+  hidden: ["deny file-read* file-write*"],
+};
+
 /** The arguments that go between `sandbox-exec` and the command. Paths go as parameters, so none needs quoting. */
 export function seatbeltArguments(rules: Rule[]): string[] {
-  const lines = rules.map(
-    (rule, index) =>
-      `(${rule.access === "writable" ? "allow" : "deny"} file-read* file-write* (subpath (param "P${index}")))`,
+  const lines = rules.flatMap((rule, index) =>
+    VERDICTS[rule.access].map((verdict) => `(${verdict} (subpath (param "P${index}")))`),
   );
   return [...rules.flatMap((rule, index) => ["-D", `P${index}=${rule.path}`]), "-p", [...ALWAYS, ...lines].join("\n")];
 }

@@ -106,8 +106,8 @@ export class ClaudeStream {
   #assistant({ message, error, api_error_status, parent_tool_use_id }: Event): void {
     if (message?.usage) this.call.usage(tokens(message.usage), message.id);
     const blocks = message?.content ?? [];
-    for (const block of blocks) {
-      this.call.activity(block.text ?? describeToolUse(block.name, block.input));
+    for (const block of blocks.filter(({ type }) => type === "tool_use")) {
+      this.call.activity(describeToolUse(block.name, block.input));
       if (CHANGING_TOOLS.includes(block.name ?? "")) this.#changesTried++;
     }
     if (parent_tool_use_id) return;
