@@ -3,7 +3,11 @@ import { PLAN_LIMITS } from "./limits";
 
 export const TIERS = ["code", "mid", "high"] as const;
 
-const text = z.string().regex(/\S/, "must not be blank");
+// No command line or commit message can hold a NUL.
+const text = z
+  .string()
+  .regex(/\S/, "must not be blank")
+  .refine((value) => !value.includes("\0"), "must not hold a NUL character");
 const list = <T extends z.ZodType>(item: T): z.ZodDefault<z.ZodArray<T>> => z.array(item).default([]);
 
 const chunkId = z

@@ -58,7 +58,7 @@ test.each(["", "a/b", "../../main", "-a", ".a", "a..b", "a.", "a.lock", "a b", "
   (id) => expect(faults([{ ...chunk("a"), id }]).join()).toContain("chunks[0].id"),
 );
 
-test.each(["/etc/passwd", "~/x", "C:\\x", "a/../../b", "{..,a}/b", "{/etc,a}/b", ".git/hooks/x", "src\\a.js", "a\0b"])(
+test.each(["/etc/passwd", "~/x", "C:\\x", "a/../../b", "{..,a}/b", "{/etc,a}/b", ".git/hooks/x", "src\\a.js", "a\nb"])(
   "the path %j is refused wherever it stands",
   (path) => {
     const check = { desc: "d", run: "true", cwd: path };
@@ -152,4 +152,17 @@ test("describeIssues speaks of the form of a union that the value comes closest 
     'Unknown key "concurency". Did you mean "concurrency"?',
     'Unknown key "zzz". The known keys are concurrency, checks.',
   ]);
+});
+
+test("a flood of faults, lines or brackets is a refusal and no crash", () => {
+  expect(faults([chunk("a", { deps: Array(300).fill(1) })]).at(-1)).toBe("There are 100 more faults.");
+  expect(faults([chunk("a", { deps: Array(150_000).fill(1) })])).not.toEqual([]);
+  expect(faultsOf(parsePlan(`a${"\n".repeat(200_000)}`, "t.md")).join()).toContain("100000 lines");
+  const nested = `{"userStories": [{"id": 1, "title": ${"[".repeat(50_000)}${"]".repeat(50_000)}}]}`;
+  expect(faultsOf(parsePlan(nested, "prd.json")).join()).toContain("nested too deeply");
+});
+
+test("a plan in a code fence is read, and a NUL in its text is refused", () => {
+  expect(parsePlan(`\`\`\`json\n${JSON.stringify({ chunks: [chunk("a")] })}\n\`\`\`\n`, "p.json").ok).toBe(true);
+  expect(faults([chunk("a", { title: "a\0" })]).join()).toContain("NUL");
 });

@@ -1,6 +1,7 @@
 import type { z } from "zod";
+import { PLAN_LIMITS } from "../limits";
 import { describeIssues } from "../validate/describe-issues";
-import { type PlanResult, refusal } from "../validate/validate";
+import { type PlanResult, refusal, refusalOfMany } from "../validate/validate";
 import { kiroNumber, readKiro } from "./kiro";
 import { boxesInCode, readLines } from "./markdown";
 import { ralphSchema, readRalph } from "./ralph";
@@ -20,7 +21,7 @@ function importWith<T>(
 ): PlanResult {
   const parsed = schema.safeParse(value);
   if (!parsed.success)
-    return refusal(...describeIssues(parsed.error, schema, value).map((fault) => `${fileName}: ${fault}`));
+    return refusalOfMany(describeIssues(parsed.error, schema, value).map((fault) => `${fileName}: ${fault}`));
   const list = read(parsed.data);
   return typeof list === "string" ? refusal(`${fileName} ${list}`) : planFromTasks(list, fileName);
 }
@@ -38,7 +39,13 @@ export function importJson(value: unknown, fileName: string, tag?: string): Plan
 
 /** Nothing, unless `markdown` is a Spec Kit or a Kiro file. */
 export function importMarkdown(markdown: string, fileName: string): PlanResult | undefined {
+  const { markdown_lines, markdown_tasks } = PLAN_LIMITS;
+  const tooLarge = refusal(
+    `${fileName} is over the limit of ${markdown_lines} lines or ${markdown_tasks} checkboxes. Split it up.`,
+  );
+  if (markdown.split("\n", markdown_lines + 1).length > markdown_lines) return tooLarge;
   const lines = readLines(markdown);
+  if (lines.filter(({ box }) => box).length > markdown_tasks) return tooLarge;
   const [withIds, numbered] = [lines.filter(specKitId).length, lines.filter(kiroNumber).length];
   if (withIds + numbered === 0) return undefined;
   const list = withIds >= numbered ? readSpecKit(lines) : readKiro(lines);

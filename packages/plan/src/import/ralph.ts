@@ -1,23 +1,26 @@
 import { z } from "zod";
+import { PLAN_LIMITS } from "../limits";
 import { labelled, prose, reference, references } from "./json-fields";
 import { listNote, paragraphs, type TaskList } from "./task-list";
 
 export const ralphSchema = z.object({
   description: prose,
-  userStories: z.array(
-    z.object({
-      id: reference,
-      title: prose,
-      description: prose,
-      acceptanceCriteria: prose,
-      notes: prose,
-      priority: z.unknown().optional(),
-      passes: z.union([z.boolean(), z.stringbool()]).nullish(),
-      dependsOn: references,
-      depends_on: references,
-      dependencies: references,
-    }),
-  ),
+  userStories: z
+    .array(
+      z.object({
+        id: reference,
+        title: prose,
+        description: prose,
+        acceptanceCriteria: prose,
+        notes: prose,
+        priority: z.unknown().optional(),
+        passes: z.union([z.boolean(), z.stringbool()]).nullish(),
+        dependsOn: references,
+        depends_on: references,
+        dependencies: references,
+      }),
+    )
+    .max(PLAN_LIMITS.chunks),
 });
 
 type Story = z.output<typeof ralphSchema>["userStories"][number];

@@ -7,7 +7,7 @@ const PHASE = /^[^\p{L}\d]*Phase\s+([\w.]*\w)?/iu;
 const STORY = /\buser\s+stor(?:y|ies)\s*\d|\bUS-?\d/i;
 const CLOSING = /\b(?:polish|cross-cutting)\b/i;
 const DEPENDS =
-  /\b(?:depends\s+on|blocked\s+by|deps:|requires|(?<=\()after)\s*:?\s*((?:[*`]*T\d+[a-z]?[*`]*(?:[\s,/+&.–-]|and\b|to\b)*)+)/gi;
+  /\b(?:depends\s+on|blocked\s+by|deps:|requires|(?<=\()after)[\s:]*((?:[*`]*T\d+[a-z]?[*`]*(?:[\s,/+&.–-]|and\b|to\b)*)+)/gi;
 
 interface Phase {
   heading: string;

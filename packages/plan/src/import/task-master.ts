@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PLAN_LIMITS } from "../limits";
 import { quote } from "../validate/quote";
 import { addCrossDeps } from "./cross-deps";
 import { labelled, prose, reference, references } from "./json-fields";
@@ -15,7 +16,9 @@ const fields = z.object({
   dependencies: references,
 });
 const subtaskSchema = fields.extend({ id: reference.optional(), subtasks: prose });
-const tagSchema = z.object({ tasks: z.array(fields.extend({ subtasks: z.array(subtaskSchema).nullish() })) });
+const tagSchema = z.object({
+  tasks: z.array(fields.extend({ subtasks: z.array(subtaskSchema).nullish() })).max(PLAN_LIMITS.chunks),
+});
 
 /** A file without tags is read as the one tag `master`. */
 export const taskMasterSchema = z.record(z.string(), tagSchema);

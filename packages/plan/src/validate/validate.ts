@@ -13,6 +13,11 @@ export function refusal(...faults: string[]): PlanResult {
   return { ok: false, faults };
 }
 
+export function refusalOfMany(faults: string[]): PlanResult {
+  const unshown = faults.length - MAX_FAULTS_SHOWN;
+  return refusal(...faults.slice(0, MAX_FAULTS_SHOWN), ...(unshown > 0 ? [`There are ${unshown} more faults.`] : []));
+}
+
 function tidy(chunk: Chunk): Chunk {
   return {
     ...chunk,
@@ -32,6 +37,20 @@ export function validatePlan(value: unknown, options: { fromPlanner?: boolean } 
   if (Array.isArray(listed) && listed.length > PLAN_LIMITS.chunks) {
     return refusal(`The plan has ${listed.length} chunks, and the limit is ${PLAN_LIMITS.chunks}. Split it up.`);
   }
+  return unlessOverwhelmed(() => judge(value, options.fromPlanner ?? false));
+}
+
+/** zod overflows the stack on a list with some hundred thousand faults, and JSON.stringify on deep nesting. */
+export function unlessOverwhelmed(read: () => PlanResult): PlanResult {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return refusal("The plan has too many faults to list, or is nested too deeply. Check that this is the right file.");
+  }
+}
+
+function judge(value: unknown, fromPlanner: boolean): PlanResult {
   const shape = planFileSchema.safeParse(value);
   const outline = outlineOf(value);
   const faults = [
@@ -39,11 +58,10 @@ export function validatePlan(value: unknown, options: { fromPlanner?: boolean } 
     ...graphFaults(outline),
     ...pathFaults(outline),
     ...targetFaults(outline),
-    ...(options.fromPlanner ? plannerFaults(outline) : []),
+    ...(fromPlanner ? plannerFaults(outline) : []),
   ];
   if (!shape.success || faults.length > 0) {
-    const unshown = faults.splice(MAX_FAULTS_SHOWN).length;
-    return refusal(...faults, ...(unshown > 0 ? [`There are ${unshown} more faults.`] : []));
+    return refusalOfMany(faults);
   }
   const { schema_version, chunks, requirements, acceptance, notes } = shape.data;
   const plan = { schema_version, chunks: chunks.map(tidy), requirements, acceptance, ...(notes && { notes }) };
