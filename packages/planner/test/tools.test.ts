@@ -206,3 +206,12 @@ test("$PAWL_TOOL and MCP reach the same store, from a folder too long and odd fo
   expect(planOf(result).chunks).toMatchObject([{ id: "tax" }]);
   expect(fs.readdirSync(folder)).toEqual([]);
 });
+
+test("a call that is replayed after a crash still counts as progress", async () => {
+  const { plan, keys } = world();
+  const crashing = (turn: Turn) =>
+    perform(turn, [["record_plan_chunk", chunk("tax")]]).then(() => Promise.reject(new Error("crash")));
+  await expect(plan(crashing)).rejects.toThrow("crash");
+  planOf(await plan((turn) => (turn.key === "compact-3" ? perform(turn, [["finalize_plan", {}]]) : undefined)));
+  expect(keys()).toEqual(["compact-1", "compact-1", "compact-2", "compact-3"]);
+});

@@ -16,8 +16,7 @@ const NOT_THE_AGENTS_FAULT = ["rate_limit", "auth", "transport", "unavailable"];
 const CUT_OFF = ["output_limit", "context_overflow"];
 const LONGEST_SCOUT_ANSWER = 20_000;
 
-async function callAgent(session: Session, segment: Segment): Promise<CallResult> {
-  const key = `${segment.name}-${session.calls(segment.name).length + 1}`;
+async function callAgent(session: Session, segment: Segment, key: string): Promise<CallResult> {
   const assignment = segment.assign(fruitlessCutOffs(session.attempts(segment.name)));
   const toolbox = new Toolbox(session, segment, assignment, key);
   const served: PlanningTools[] = [];
@@ -86,15 +85,16 @@ async function judgeAnswer(
 
 /** Makes the segment's next call, and notes how it ended. */
 export async function callOnce(session: Session, segment: Segment): Promise<void> {
-  const { store } = segment;
-  const [factsBefore, missingBefore, recordsBefore] = [store.current(), segment.missing(), store.history()];
-  const result = await callAgent(session, segment);
-  // A correction is progress only if it closes a hole, or a planner could go back and forth until the last call.
-  const new_facts = Math.max(
-    store.current().length - factsBefore.length,
-    missingBefore.length - segment.missing().length,
+  const key = `${segment.name}-${session.calls(segment.name).length + 1}`;
+  const missingBefore = segment.missing().length;
+  const result = await callAgent(session, segment, key);
+  const records = segment.store.history().filter(({ attempt_id }) => attempt_id !== null);
+  const added = records.filter(
+    (record) => record.attempt_id === key && record.phase === "committed" && !record.replaces,
   );
-  const usedTools = store.history().length > recordsBefore.length || recordsBefore.some(({ attempt_id }) => attempt_id);
+  // A correction is progress only if it closes a hole, or a planner could go back and forth until the last call.
+  const new_facts = Math.max(added.length, missingBefore - segment.missing().length);
+  const usedTools = records.length > 0;
   let judgement: Judgement = { ended: "finished", faults: [] };
   if (session.outcome?.outcome !== "planned") {
     judgement =

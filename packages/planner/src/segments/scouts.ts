@@ -16,7 +16,8 @@ export async function runScouts(session: Session): Promise<void> {
   for (const { name, tool, task } of SCOUTS) {
     const store = await session.openStore(name);
     // What a scout recorded before it was cut off is enough.
-    const hasReported = (): boolean => session.calls(name).some(({ ended }) => ended !== "stopped") && store.current().length > 0;
+    const hasReported = (): boolean =>
+      session.calls(name).some(({ ended }) => ended !== "stopped") && store.current().length > 0;
     const missing = (): string[] => (hasReported() ? [] : unlessFinished(session.calls(name), "Nothing is recorded."));
     segments.push({ name, kind: "scout", store, tools: [tool], missing, assign: () => ({ task }) });
   }
