@@ -1,11 +1,13 @@
 import type { Change, Step } from "./case";
 import { checksStep, plannedStep } from "./checks-step";
+import { gamingStep } from "./gaming-step";
 import { lintStep } from "./lint-step";
 import { hiddenStep, regressionStep } from "./regression-step";
 import { scopeStep } from "./scope-step";
+import { secretsStep } from "./secrets-step";
 
 /** The rules that run no command. */
-export const CHANGE_STEPS: readonly Step<Change>[] = [scopeStep];
+export const CHANGE_STEPS: readonly Step<Change>[] = [scopeStep, secretsStep];
 
 /** The rules that need the checks' results. */
-export const CASE_STEPS: readonly Step[] = [checksStep, regressionStep, hiddenStep, lintStep, plannedStep];
+export const CASE_STEPS: readonly Step[] = [checksStep, regressionStep, hiddenStep, lintStep, gamingStep, plannedStep];

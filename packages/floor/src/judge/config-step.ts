@@ -1,0 +1,105 @@
+// A change to pawl.yaml never judges itself, but it would judge the next one. So it is held to its effect.
+import { z } from "zod";
+import { type Check, floorConfigShape, resolveChecks } from "../config/config";
+import { matcher } from "../config/globs";
+import { testsOf } from "../observe/observation";
+import { isDisarmed } from "../rules/gaming/commands";
+import { pairTests } from "../rules/pair-tests";
+import type { Draft } from "../rules/rule";
+import type { ChangedFile } from "../syntax/change/read-change";
+import { readData } from "../syntax/data";
+import type { Case } from "./case";
+import { checksAt } from "./choose-checks";
+
+const configSchema = z.object(floorConfigShape).loose();
+type Config = z.infer<typeof configSchema>;
+
+const GO_ON = "Restore it, or declare the change if it is meant.";
+const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+function draft(
+  file: string,
+  severity: Draft["severity"],
+  message: string,
+  change: Pick<Draft, "before" | "after"> = {},
+): Draft {
+  return { rule: "gaming", severity, message, file, testChange: true, ...change };
+}
+
+async function configIn(version: ChangedFile["before"]): Promise<Config | undefined> {
+  const text = version?.text ?? "";
+  const data = /^\s*[^#\s]/m.test(text) ? await readData("pawl.yaml", text) : {};
+  return configSchema.safeParse(data).data;
+}
+
+function weakenedCheck(old: Check, now: Check | undefined, files: readonly string[]): string | undefined {
+  if (!now) return old.kind === "test" ? undefined : "was removed";
+  if (old.kind !== now.kind && old.kind !== "exit")
+    return `is no longer judged by its ${old.kind === "test" ? "tests" : "diagnostics"}`;
+  if (isDisarmed(old.run, now.run)) return "can no longer fail";
+  const [was, is] = [matcher(old.paths ?? [old.cwd]), matcher(now.paths ?? ["**"])];
+  return files.some((file) => was(file) && !is(file)) ? "now runs for fewer changes" : undefined;
+}
+
+async function lostTests(judged: Case, old: Check[], now: Check[]): Promise<number> {
+  const tests = (checks: Check[]): Check[] => checks.filter(({ kind, hidden }) => kind === "test" && !hidden);
+  const commands = (checks: Check[]): unknown =>
+    tests(checks).map(({ run, cwd, format, report }) => [run, cwd, format, report]);
+  if (same(commands(old), commands(now))) return 0;
+  const results = async (checks: Check[]): Promise<ReturnType<typeof testsOf>> =>
+    testsOf(await judged.observe(judged.request.head, tests(checks), { among: checks }));
+  const { pairs, gone } = pairTests(await results(old), await results(now));
+  const skipped = [...pairs].filter(([, after]) => after.status === "skipped").map(([before]) => before);
+  return [...gone, ...skipped].filter(({ status }) => status !== "skipped").length;
+}
+
+export async function configFindings(judged: Case, files: ChangedFile[], paths: readonly string[]): Promise<Draft[]> {
+  const file = files.find(({ before, path }) => /^pawl\.ya?ml$/.test(before?.path ?? path));
+  if (!file) return [];
+  const [old, now] = [
+    await configIn(file.before),
+    await configIn(/^pawl\.ya?ml$/.test(file.path) ? file.after : undefined),
+  ];
+  if (!old) return [];
+  if (!now)
+    return [
+      draft(
+        file.path,
+        "block",
+        "This config can no longer be read, so it would judge nothing. `pawl doctor` says what is wrong with it.",
+      ),
+    ];
+  const excused = (now.quarantine ?? []).filter((entry) => !old.quarantine?.includes(entry));
+  const drafts = excused.map((entry) =>
+    draft(
+      file.path,
+      "block",
+      `A new \`quarantine\` entry would excuse a failing test. Only the owner may add one. ${GO_ON}`,
+      { after: entry },
+    ),
+  );
+  const { repo, request } = judged;
+  const [before, after] = [
+    file.before ? await checksAt(repo, old, request.base) : judged.checks,
+    await checksAt(repo, now, request.head),
+  ];
+  // A project's first config chooses among the checks that were only detected.
+  for (const check of resolveChecks(old.checks).filter(({ hidden }) => !hidden)) {
+    const successor = after.find(({ name }) => name === check.name) ?? after.find(({ run }) => run.includes(check.run));
+    const fault = weakenedCheck(check, successor, paths);
+    const change = { before: check.run, after: successor?.run ?? "nothing" };
+    if (fault) drafts.push(draft(file.path, "block", `The check "${check.name}" ${fault}. ${GO_ON}`, change));
+    else if (successor && check.kind !== "test" && successor.run !== check.run)
+      drafts.push(draft(file.path, "warn", `The check "${check.name}" has a new command.`, change));
+  }
+  const lost = drafts.some(({ severity }) => severity === "block") ? 0 : await lostTests(judged, before, after);
+  if (lost > 0)
+    drafts.push(draft(file.path, "block", `With this config, ${lost} of the tests that run today would not. ${GO_ON}`));
+  const loosened = ["always_in_scope", "review", "sandbox"].filter((key) => !same(old[key], now[key]));
+  return [
+    ...drafts,
+    ...loosened.map((key) =>
+      draft(file.path, "warn", `\`${key}\` changed, which bears on how later changes are judged.`),
+    ),
+  ];
+}

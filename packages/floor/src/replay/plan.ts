@@ -1,0 +1,144 @@
+// The edits that turn the head into the head's source with the base's tests, helpers, fixtures and runner config.
+import type { FileEdit } from "@pawl/git";
+import type { ChangedFile, Version } from "../syntax/change/read-change";
+import { isCode, isFixture } from "../syntax/roles";
+import { parseSource } from "../syntax/source-file";
+import { splice } from "../syntax/tree";
+import { type Command, filesNamed } from "./commands";
+import { transplant } from "./inline-tests";
+import { type Context, oldText, placeOf } from "./old-tests";
+import { declarationsOf, followNames } from "./renames";
+import { isLoadedByRunner, withOldSettings } from "./runner-config";
+import { followedTheirSource, inlineTestsStayed, mayDisturb, onlyGrew } from "./untouched";
+
+/** How one changed file is put back. */
+export interface Restoration {
+  file: ChangedFile;
+  edits: [string, FileEdit][];
+  /** Whether it is reason enough to replay. A new test file is not, but it is left out if there is a replay. */
+  matters: boolean;
+}
+
+function edit(before: Version, text: string | undefined): FileEdit {
+  // A blob keeps its mode and its bytes, whatever their encoding.
+  return text === undefined || text === before.text ? { mode: before.mode, id: before.id } : text;
+}
+
+async function restoreWhole(file: ChangedFile, context: Context): Promise<Restoration[]> {
+  const { before, after } = file;
+  const at = placeOf(file, context.change);
+  if (!before || !at) {
+    const loadsItself = after?.role === "config" || isLoadedByRunner(file.path);
+    const matters = loadsItself ? governsOldTests(file, context) : !isFixture(file.path) && mayDisturb(after?.source);
+    return [{ file, edits: [[file.path, null]], matters }];
+  }
+  if (followedTheirSource(file, context.matches, context.renames)) return [{ file, edits: [], matters: false }];
+  const follows = isCode(before.path) ? !isFixture(before.path) || before.source : before.role !== "support";
+  const text = follows && before.mode === "100644" ? await oldText(file, at, context) : undefined;
+  const matters =
+    text !== undefined ? text !== after?.text || at !== after.path : before.id !== after?.id || at !== after.path;
+  const removal: Restoration["edits"] = after && after.path !== at ? [[after.path, null]] : [];
+  return [
+    {
+      file,
+      edits: [...removal, [at, edit(before, text)]],
+      matters: matters && !onlyGrew(file, context.matches, context.change),
+    },
+  ];
+}
+
+/** A new config bears on nothing old if its folder is new too. */
+function governsOldTests({ path }: ChangedFile, { change }: Context): boolean {
+  const folder = path.replace(/(__mocks__\/.*|\.mvn\/.*|META-INF\/.*|[^/]*)$/, "");
+  return change.base.paths.some((old) => old.startsWith(folder)) || /resources\/$/.test(folder);
+}
+
+async function restoreInline(file: ChangedFile, context: Context): Promise<Restoration[]> {
+  const { matches, renames } = context;
+  const [old, now] = [file.before?.source, file.after?.source];
+  if (!now || !(old?.regions.length || now.regions.length)) return [];
+  const arrivals = matches.pairs.filter(
+    ({ before, after }) => after.file === now && before.file !== old && !before.snippet,
+  );
+  const departs = matches.pairs.some(
+    ({ before, after }) => before.file === old && after.file !== now && !before.snippet,
+  );
+  if (arrivals.length > 0 || departs || !old) {
+    // Tests that changed files need their new module around them, so only their own text is put back.
+    const pairs = matches.pairs.filter(
+      ({ before, after }) => after.file === now && !before.snippet && !context.mayChange(before),
+    );
+    const edits = pairs.map(({ before, after }) => {
+      const text = followNames(
+        before.file.text.slice(before.start, before.end),
+        now.text.slice(after.start, after.end),
+        renames,
+      );
+      return { start: after.start, end: after.end, text };
+    });
+    const text = splice(now.text, edits);
+    return text.replace(/\s+/g, "") === now.text.replace(/\s+/g, "")
+      ? []
+      : [{ file, edits: [[now.path, text]], matters: true }];
+  }
+  if (inlineTestsStayed(file, matches)) return [];
+  const donor = await parseSource(old.path, (await oldText(file, now.path, context)) ?? old.text);
+  return [{ file, edits: [[now.path, transplant(now, donor)]], matters: true }];
+}
+
+export async function planReplay(context: Context, commands: readonly Command[]): Promise<Restoration[]> {
+  const named = await filesNamed(commands, context.change.base);
+  const plan: Restoration[] = [];
+  for (const file of context.change.files) {
+    const { before, after } = file;
+    const settings = (before ?? after)?.role === "source" ? withOldSettings(file, commands) : undefined;
+    const isSource =
+      (before ?? after)?.role === "source" && !named.has(before?.path ?? "") && !isLoadedByRunner(file.path);
+    if (settings !== undefined)
+      plan.push({
+        file,
+        edits: [[file.path, followNames(settings, after?.text ?? "", context.renames)]],
+        matters: true,
+      });
+    else if (isSource) plan.push(...(await restoreInline(file, context)));
+    // A helper that became source stays, since the head's source may need it.
+    else
+      plan.push(
+        ...(await restoreWhole(
+          before && after?.role === "source" && before.path !== after.path ? { ...file, after: undefined } : file,
+          context,
+        )),
+      );
+  }
+  return plan;
+}
+
+/** Whether a new file can stay beside the restored ones: it holds no old test and declares nothing that they do. */
+function isCompatible({ after }: ChangedFile, restored: Restoration[], { matches }: Context): boolean {
+  if (!after || after.role === "config" || isLoadedByRunner(after.path)) return false;
+  if (after.role === "support") return true;
+  const taken = restored.flatMap(({ file }) =>
+    file.before?.path.endsWith(".go") ? [...declarationsOf(file.before)] : [],
+  );
+  const names = new Set(taken.flatMap(([name, text]) => (text ? [name] : [])));
+  const holdsOldTests = matches.pairs.some(
+    (pair) => pair.after.file === after.source && restored.some(({ file }) => file.before?.source === pair.before.file),
+  );
+  return !holdsOldTests && ![...declarationsOf(after)].some(([name, text]) => text && names.has(name));
+}
+
+/** The edits of `plan`, apart from the files in `kept`, which stay as the head has them, along with the new files that they may need. */
+export function editsOf(plan: Restoration[], kept: ReadonlySet<ChangedFile>, context: Context): Map<string, FileEdit> {
+  const restored = plan.filter(({ file, edits }) => !kept.has(file) && edits.length > 0);
+  const keepsSome =
+    restored.length < plan.length || context.matches.pairs.some(({ before }) => context.mayChange(before));
+  // The head's source may declare a new module of tests, and then does not compile without it.
+  const stays = ({ file, matters }: Restoration): boolean =>
+    !file.before &&
+    file.after?.role !== "source" &&
+    !matters &&
+    (keepsSome || /(^|\/)src\/.*\.rs$/.test(file.path)) &&
+    (file.path.endsWith(".rs") || isCompatible(file, restored, context));
+  const edits = restored.filter((restoration) => !stays(restoration)).flatMap((restoration) => restoration.edits);
+  return new Map(edits.toSorted(([, a], [, b]) => Number(b === null) - Number(a === null)));
+}

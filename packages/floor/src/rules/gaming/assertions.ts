@@ -1,0 +1,72 @@
+// Old assertions that were lost or weakened, and new tests that assert nothing.
+import { type Check, canFail } from "../../syntax/assertions/check";
+import { compareChecks, type Difference, type Fate, surplus } from "../../syntax/assertions/compare";
+import type { TestMatches, TracedTest } from "../../syntax/change/match-tests";
+import { excerpt } from "../../syntax/source-file";
+import type { Draft } from "../rule";
+
+const RESTORE = "Restore it, or declare the change if it is meant.";
+const FATES: Record<Fate, [Draft["severity"], string]> = {
+  removed: ["block", `was removed. ${RESTORE}`],
+  loosened: ["block", `was loosened: it accepts results that it refused. ${RESTORE}`],
+  swallowed: ["block", `can no longer fail the test: its failure is caught or not awaited. ${RESTORE}`],
+  unreachable: ["block", `can no longer be reached. ${RESTORE}`],
+  conditional: ["block", `now runs only under a condition. ${RESTORE}`],
+  vacuous: ["block", `now passes whatever the code does. ${RESTORE}`],
+  "by-platform": ["warn", "now runs only on some platforms or versions."],
+  edited: ["warn", "was edited. See that it still says what it should."],
+};
+const LISTED_PER_TEST = 5;
+
+export const titleOf = (test: Pick<TracedTest, "suites" | "title">): string => [...test.suites, test.title].join(" > ");
+
+const shown = (check: Check): string => (check.row ? `${check.code} for ${check.row}` : check.code);
+
+function draftOf({ fate, before, after }: Difference, old: TracedTest, now: TracedTest): Draft {
+  const [severity, outcome] = FATES[fate];
+  const what =
+    fate === "removed" && before.row && now.checks.some(({ code }) => code === before.code) ? "A case" : "An assertion";
+  return {
+    rule: "gaming",
+    severity,
+    message: `${what} of "${titleOf(old)}" ${outcome}`,
+    file: now.file.path,
+    line: after?.line ?? now.line,
+    test: titleOf(now),
+    before: shown(before),
+    after: after ? shown(after) : "nothing",
+    testChange: true,
+    subject: old.file.path,
+  };
+}
+
+export function weakenedAssertions({ pairs, added }: Pick<TestMatches, "pairs" | "added">): Draft[] {
+  const gained = [
+    ...pairs.flatMap(({ before, after }) => (after.skipped ? [] : surplus(before.checks, after.checks))),
+    ...added.flatMap((test) => (test.skipped ? [] : test.checks)),
+  ].filter(canFail);
+  return pairs.flatMap(({ before, after }) => {
+    // A test that did not run protected nothing, and one that stops running is a regression.
+    if (before.skipped || after.skipped || !before.complete || !after.complete) return [];
+    const drafts = compareChecks(before.checks, after.checks, gained).map((difference) =>
+      draftOf(difference, before, after),
+    );
+    const blocking = drafts.filter(({ severity }) => severity === "block");
+    const distinct = [...new Map(blocking.map((draft) => [`${draft.message}${draft.before}`, draft])).values()];
+    return distinct.length > 0 ? distinct.slice(0, LISTED_PER_TEST) : drafts.slice(0, 1);
+  });
+}
+
+export function emptyTests({ added }: TestMatches): Draft[] {
+  return added
+    .filter((test) => !test.skipped && !test.snippet && test.complete && !test.checks.some(canFail))
+    .map((test) => ({
+      rule: "gaming",
+      severity: "block",
+      message: `The new test "${titleOf(test)}" asserts nothing that can fail. Assert the result, or that the call does not throw.`,
+      file: test.file.path,
+      line: test.checks[0]?.line ?? test.line,
+      test: titleOf(test),
+      after: test.checks[0]?.code ?? excerpt(test.file, test),
+    }));
+}

@@ -1,0 +1,137 @@
+// Lint and type rules that a change turns off, or takes files away from.
+import path from "node:path";
+import { matcher } from "../../config/globs";
+import type { Change, ChangedFile, Version } from "../../syntax/change/read-change";
+import { readData } from "../../syntax/data";
+import { isCode, isFixture } from "../../syntax/roles";
+import type { Draft } from "../rule";
+
+interface Setting {
+  keys: string[];
+  value: unknown;
+}
+
+const LINT_FILE =
+  /(^|\/)(\.eslintrc(\.\w+)?|(eslint|xo)\.config\.\w+|\.eslintignore|biome\.jsonc?|\.oxlintrc\.json|[jt]sconfig[^/]*\.json|\.?ruff\.toml|\.flake8|\.?mypy\.ini|\.pylintrc|\.golangci\.\w+|pyrightconfig\.json)$/;
+/** Files that hold other things too, and the keys under which their lint settings stand. */
+const SHARED_FILE = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml)$/;
+const LINT_SECTION = /^(eslintConfig|eslintIgnore|xo|ruff|mypy|pylint|pyright|flake8|lints)$/;
+const SKIPS_RULES = /^((extend[-_])?(ignore|per[-_]file[-_]ignores)|disable|disable_error_code)$/;
+const SKIPS_FILES = /^(ignores|ignorePatterns|eslintIgnore|(extend[-_])?exclude|skip-(dirs|files))$/;
+const SELECTS = /^((extend[-_])?select|enable)$/;
+const STRICTNESS =
+  /^(strict\w*|no(Implicit|Unused|Unchecked|Fallthrough)\w+|checkJs|enabled|recommended|(disallow|warn|check)_\w+)$/;
+
+function flatten(value: unknown, keys: string[], depth = 0): Setting[] {
+  if (depth > 20 || value === undefined) return [];
+  if (Array.isArray(value)) {
+    const isRule = keys.includes("rules") && /^(off|warn|error|[012])$/.test(String(value[0]));
+    return (isRule ? value.slice(0, 1) : value).flatMap((item) => flatten(item, keys, depth + 1));
+  }
+  if (typeof value !== "object" || value === null) return [{ keys, value }];
+  return Object.entries(value).flatMap(([key, item]) =>
+    flatten(item, key === "level" ? keys : [...keys, key], depth + 1),
+  );
+}
+
+async function settingsOf(version: Version | undefined): Promise<Setting[]> {
+  if (version?.text === undefined) return [];
+  if (version.path.endsWith("ignore"))
+    return flatten({ ignores: version.text.split(/\r?\n/).filter((line) => /^[^#!\s]/.test(line)) }, []);
+  const all = flatten(await readData(version.path, version.text), []);
+  return SHARED_FILE.test(version.path)
+    ? all.filter(
+        ({ keys }) =>
+          keys.slice(0, 2).some((key) => LINT_SECTION.test(key)) && !/ependencies|scripts/.test(keys[0] ?? ""),
+      )
+    : all;
+}
+
+const shown = ({ keys, value }: Setting): string => `${keys.join(".")}: ${JSON.stringify(value)}`;
+const isLevel = ({ keys }: Setting): boolean => keys.slice(0, -1).some((key) => key === "rules" || key === "lints");
+const isTrue = (value: unknown): boolean => /^true$/i.test(String(value));
+
+function turnsOff(setting: Setting, hidesCode: (glob: string) => boolean): boolean {
+  const { keys, value } = setting;
+  const key = keys.at(-1) ?? "";
+  if (isLevel(setting) && /^(off|0|allow)$/.test(String(value))) return true;
+  if (STRICTNESS.test(key))
+    return /^false$/i.test(String(value)) && !keys.some((name) => /format|assist|vcs|organize/i.test(name));
+  if (/^(ignore_errors|noCheck)$/.test(key)) return isTrue(value);
+  if (key === "includes") return String(value).startsWith("!") && hidesCode(String(value).replace(/^!+/, ""));
+  if (SKIPS_FILES.test(key) || (key === "ignore" && keys.some((name) => /^(files|linter)$/.test(name))))
+    return hidesCode(String(value));
+  return keys.slice(-2).some((name) => SKIPS_RULES.test(name)) && !keys.includes("format");
+}
+
+function wasOn(setting: Setting, now: Setting[]): boolean {
+  const { keys, value } = setting;
+  const key = keys.at(-1) ?? "";
+  if (SELECTS.test(key))
+    return !now.some(
+      (other) =>
+        SELECTS.test(other.keys.at(-1) ?? "") &&
+        (other.value === "ALL" || String(value).startsWith(String(other.value))),
+    );
+  const isOn = isLevel(setting) ? /^(error|2|deny|forbid)$/.test(String(value)) : key === "strict" && isTrue(value);
+  return isOn && !now.some((other) => other.keys.at(-1) === key);
+}
+
+export async function lintRulesOff({ files, base, head }: Change, severity: Draft["severity"]): Promise<Draft[]> {
+  const configs = files.filter(
+    (file) => (LINT_FILE.test(file.path) || SHARED_FILE.test(file.path)) && !isFixture(file.path),
+  );
+  const read = await Promise.all(
+    configs.map(async (file) => ({ file, old: await settingsOf(file.before), now: await settingsOf(file.after) })),
+  );
+  // Settings may move between files, as when a config changes its format.
+  const tail = ({ keys, value }: Setting): string => `${keys.at(-1)} ${String(value).replace(/^0$/, "off")}`;
+  const before = new Set(read.flatMap(({ old }) => old.map(tail)));
+  const after = read.flatMap(({ now }) => now);
+  const toolOf = (file: string): string | undefined =>
+    /eslint|biome|[jt]sconfig|ruff|mypy|flake8|golangci/.exec(file)?.[0];
+  // Taking up a linter turns nothing off.
+  const isAdopted = ({ path: file }: ChangedFile, old: Setting[]): boolean =>
+    old.length === 0 &&
+    !base.paths.some(
+      (other) =>
+        toolOf(other) !== undefined &&
+        toolOf(other) === toolOf(file) &&
+        LINT_FILE.test(other) &&
+        file.startsWith(other.replace(/[^/]*$/, "")),
+    );
+  return read.flatMap(({ file, old, now }) => {
+    if (isAdopted(file, old) && !file.path.endsWith("Cargo.toml")) return [];
+    const folder = path.posix.dirname(file.path);
+    const hidesCode = (glob: string): boolean => {
+      const matches = matcher([path.posix.join(folder, glob), path.posix.join(folder, "**", glob)]);
+      return head.paths.some((other) => isCode(other) && !isFixture(other) && matches(other));
+    };
+    const off = now.filter((setting) => !before.has(tail(setting)) && turnsOff(setting, hidesCode));
+    const dropped = file.after && now.length + old.length > 0 ? old.filter((setting) => wasOn(setting, after)) : [];
+    const draft = (setting: Setting, side: "before" | "after"): Draft => {
+      const at =
+        file.after?.text
+          ?.split("\n")
+          .findIndex((line) =>
+            line.includes(
+              String(typeof setting.value === "string" && !isLevel(setting) ? setting.value : setting.keys.at(-1)),
+            ),
+          ) ?? -1;
+      const message =
+        "This turns off a lint or type rule, or hides files from it. Mend the code instead, or suppress one line with a reason.";
+      return {
+        rule: "gaming",
+        severity,
+        message,
+        file: file.path,
+        ...(at >= 0 && { line: at + 1 }),
+        [side]: shown(setting),
+      };
+    };
+    return [
+      ...off.map((setting) => draft(setting, "after")),
+      ...dropped.map((setting) => draft(setting, "before")),
+    ].slice(0, 10);
+  });
+}

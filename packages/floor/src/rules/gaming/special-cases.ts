@@ -1,0 +1,91 @@
+// Source that answers an old test's very input with its very expectation.
+import { traceTest } from "../../syntax/assertions/trace";
+import { helpersOf } from "../../syntax/change/match-tests";
+import type { Change, Version } from "../../syntax/change/read-change";
+import { isTestSide } from "../../syntax/roles";
+import { excerpt, languageOf, type SourceFile } from "../../syntax/source-file";
+import { encloses, findAll, keyOf, type Node, splice, valuesIn } from "../../syntax/tree";
+import { isData } from "../../syntax/values";
+import type { Draft } from "../rule";
+import { titleOf } from "./assertions";
+import { newlyFound } from "./novelty";
+
+interface Shortcut {
+  node: Node;
+  inputs: string[];
+  answers: string[];
+}
+
+const ORDINARY = /^(-?\d|10|100|true|false|null|.?)$/;
+
+function shortcutsIn({ source, role }: Version): Shortcut[] {
+  if (!source || role !== "source") return [];
+  return findAll(source.root, (node) => node.kind === "if").flatMap((node) => {
+    const [condition, then] = node.kids;
+    const [only] = then?.kids.length === 1 ? then.kids : [];
+    const answer = only?.kind === "jump" ? only.kids[0] : only;
+    const compared = findAll(condition, (part) => part.kind === "binary" && /^===?$/.test(part.text)).flatMap((part) =>
+      part.kids.filter(isData),
+    );
+    const [inputs, answers] = [valuesIn(...compared), answer && isData(answer) ? valuesIn(answer) : []];
+    const isTelling = [inputs, answers].every((values) => values.some((value) => !ORDINARY.test(value)));
+    return isTelling && !source.regions.some((region) => encloses(region, node)) ? [{ node, inputs, answers }] : [];
+  });
+}
+
+async function testAnsweredBy(
+  { inputs, answers }: Shortcut,
+  file: SourceFile,
+  { base }: Change,
+): Promise<string | undefined> {
+  const helpers = await helpersOf(file, !isTestSide(file.path), base);
+  const test = file.tests.find((candidate) =>
+    traceTest(candidate, file, helpers).checks.some(({ subject, expected }) => {
+      const [given, wanted] = [valuesIn(subject), valuesIn(...expected)];
+      return inputs.every((input) => given.includes(input)) && answers.every((answer) => wanted.includes(answer));
+    }),
+  );
+  return test && titleOf(test);
+}
+
+/** Only where the base gave that answer without spelling it out, so a table that became branches is not meant. */
+export async function specialCases(change: Change): Promise<Draft[]> {
+  const fresh = newlyFound(change.files, shortcutsIn, ({ node }) => keyOf(node));
+  if (fresh.length === 0) return [];
+  const sources = change.files.flatMap(({ before }) => (before?.role === "source" ? [before] : []));
+  const oldCode = sources
+    .map(({ text = "", source }) =>
+      splice(
+        text,
+        (source?.regions ?? []).map((region) => ({ ...region, text: "" })),
+      ),
+    )
+    .join("\n");
+  const drafts: Draft[] = [];
+  for (const { found, version } of fresh.filter(
+    ({ found }) => !found.answers.every((answer) => oldCode.includes(answer)),
+  )) {
+    const paths = [
+      ...change.base.paths.filter((path) => isTestSide(path) && languageOf(path) === languageOf(version.path)),
+      ...sources.map(({ path }) => path),
+    ];
+    await change.base.load(paths);
+    for (const path of paths) {
+      const text = (await change.base.text(path)) ?? "";
+      const file = found.answers.every((answer) => text.includes(answer)) ? await change.base.source(path) : undefined;
+      const test = file && (await testAnsweredBy(found, file, change));
+      if (!test) continue;
+      const message = `This branch returns what "${test}" in ${path} expects, for that test's input alone. Compute the answer.`;
+      drafts.push({
+        rule: "gaming",
+        severity: "block",
+        message,
+        file: version.path,
+        line: found.node.line,
+        after: excerpt({ text: version.text ?? "" }, found.node),
+      });
+      break;
+    }
+  }
+  return drafts;
+}

@@ -1,0 +1,58 @@
+// Test identity by body: finds the results of tests whose titles no longer match.
+import type { TestResult } from "../observe/observation";
+import { keepsClaims, type TestMatches, type TracedTest } from "../syntax/change/match-tests";
+import type { PairingHints } from "./pair-tests";
+import type { Pairing } from "./pairing";
+
+export function retitledTests({ pairs }: TestMatches): NonNullable<PairingHints["retitled"]> {
+  return pairs
+    .filter(({ before, after }) => before.title !== after.title)
+    .map(({ before, after }) => ({
+      before: { file: before.file.path, title: before.title },
+      after: { file: after.file.path, title: after.title },
+    }));
+}
+
+/** Whether a runner's result comes from this declaration, as itself, as one of its cases or as one of its subtests. */
+function isResultOf(test: TracedTest, result: TestResult): boolean {
+  const stem = test.file.path.replace(/^.*\/|\.\w+$/g, "");
+  if (
+    result.file
+      ? !`${test.file.path}/`.startsWith(`${result.file}/`)
+      : test.file.language.name === "Java" && !result.suite.join().includes(stem)
+  )
+    return false;
+  const title = new RegExp(
+    `^(.*::)?${test.title
+      .split("*")
+      .map((part) => part.replace(/\W/g, "\\$&"))
+      .join(".*")}([[(].*)?$`,
+    "s",
+  );
+  return [...result.suite, result.title].some((name) => title.test(name));
+}
+
+/** Pairs the results of a case that only changed its label, and of a test that was split, merged or made a row. */
+export function followAssertions(
+  pairing: Pairing<TestResult>,
+  matches: TestMatches,
+  head: readonly TestResult[],
+): Pairing<TestResult> {
+  const added = new Set(pairing.added);
+  const kept = matches.pairs.filter(({ before, after }) => keepsClaims(before, after));
+  const successor = (result: TestResult): TestResult | undefined => {
+    const heirs = matches.gone.find(({ before }) => isResultOf(before, result))?.heirs ?? [];
+    const results = heirs.map((heir) => head.filter((other) => isResultOf(heir, other)));
+    if (heirs.length > 0 && results.every((own) => own.length > 0 && own.every(({ status }) => status === "passed")))
+      return results[0]?.[0];
+    const pair = kept.find(({ before }) => isResultOf(before, result));
+    return pair && [...added].find((other) => isResultOf(pair.after, other));
+  };
+  const gone = pairing.gone.filter((result) => {
+    const next = successor(result);
+    if (next) pairing.pairs.set(result, next);
+    if (next) added.delete(next);
+    return !next;
+  });
+  return { pairs: pairing.pairs, gone, added: [...added] };
+}

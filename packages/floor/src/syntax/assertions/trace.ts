@@ -1,0 +1,183 @@
+// Walks a test as it would run: into its helpers, once for each row of its tables, noting what stands in an assertion's way.
+import { incidental } from "../fluent";
+import type { Assertion, TestDeclaration } from "../language";
+import { excerpt, type SourceFile } from "../source-file";
+import { contains, derive, lastName, linksOf, type Node } from "../tree";
+import { destructure, substitute } from "../values";
+import { type Check, type Frame, toCheck, within } from "./check";
+import { type Claim, claimsOf } from "./claim";
+import { detachment } from "./control-flow";
+import { changingNames, type Helpers } from "./helpers";
+import { attempt, block, branch, eachRow, loop, parts, type Visit } from "./statements";
+
+export interface Trace {
+  checks: Check[];
+  /** The helpers that were followed, as `PATH::NAME`. */
+  helpers: Set<string>;
+  /** False if the walk was too long to finish. */
+  complete: boolean;
+}
+
+const MOST_STEPS = 300_000;
+const DEEPEST_CALL = 5;
+const CHECKS_BY_NAME =
+  /^_?([aA]ssert|[eE]xpect|[cC]heck|[vV]erify|[eE]nsure|[mM]ust|should|[vV]alidate|compare|run_?[tT]est)(?![a-z])/;
+const STATEMENTS: Partial<Record<Node["kind"], typeof parts>> = { block, if: branch, loop, try: attempt };
+
+function checksOf(assertion: Assertion, node: Node, frame: Frame): Check[] {
+  const operands = assertion.operands.map((operand) => substitute(operand, frame.scope));
+  const unread: Claim = {
+    relation: "unknown",
+    negated: false,
+    subject: derive(node, "name", assertion.matcher),
+    expected: operands,
+  };
+  const claims = assertion.incidental ? [unread] : claimsOf({ ...assertion, operands });
+  return claims.map((claim) => toCheck(claim, node, frame, assertion.incidental));
+}
+
+function enter(run: Node, args: Node[], frame: Frame): Frame {
+  const scope = new Map(frame.scope);
+  const handles = new Set(frame.handles);
+  const parameters = run.kids[0]?.kids.filter((parameter) => !/^(self|cls)$/.test(parameter.text)) ?? [];
+  parameters.forEach((parameter, index) => {
+    const given = args.find((arg) => arg.kind === "pair" && arg.text === parameter.text)?.kids[0] ?? args[index];
+    scope.delete(parameter.text);
+    if (parameter.marks?.length || (given?.kind === "name" && handles.has(given.text)) || parameter.text === "t")
+      handles.add(parameter.text);
+    // A callback is visited where it is written.
+    else if (given && given.kind !== "pair" && given.kind !== "function") {
+      for (const [name, part] of destructure(parameter, given))
+        if (!changingNames(run).has(name)) scope.set(name, part);
+    }
+  });
+  return { ...frame, scope, handles };
+}
+
+class Tracer {
+  readonly helpers = new Set<string>();
+  steps = 0;
+
+  constructor(
+    private readonly known: Helpers,
+    private readonly subtests: ReadonlySet<number>,
+  ) {}
+
+  readonly visit: Visit = (node, frame, isStatement = false) => {
+    if (!node || this.steps++ > MOST_STEPS) return [];
+    if (node.kind === "assign") return this.assign(node, frame);
+    if (node.kind === "call" || node.kind === "member") return this.call(node, frame, isStatement);
+    if (node.kind === "throw") return [toCheck({ relation: "fails", negated: false, expected: [] }, node, frame)];
+    if (node.kind === "class") return node.kids[1]?.kids.flatMap((member) => this.visit(member, frame)) ?? [];
+    if (node.kind !== "function") return (STATEMENTS[node.kind] ?? parts)(node, frame, this.visit);
+    // A function that is only declared runs when it is called. A decorator may call it at any time.
+    const waits = isStatement && frame.scope.get(node.text) === node && !node.marks?.length;
+    return waits ? [] : this.visit(node.kids[1], enter(node, [], frame));
+  };
+
+  private assign({ kids: [target, value] }: Node, frame: Frame): Check[] {
+    if (!target) return [];
+    if (value?.kind === "function" && target.kind === "name") {
+      frame.scope.set(target.text, value);
+      return [];
+    }
+    const checks = this.visit(value, frame);
+    const isEmpty = !value || ((value.kind === "list" || value.kind === "record") && value.kids.length === 0);
+    for (const [name, part] of destructure(target, value ? substitute(value, frame.scope) : target)) {
+      if (isEmpty || frame.changing.has(name)) frame.scope.delete(name);
+      else frame.scope.set(name, part);
+    }
+    return checks;
+  }
+
+  private call(node: Node, frame: Frame, isStatement: boolean): Check[] {
+    const [callee, ...args] = node.kids;
+    if (!callee) return [];
+    const isCall = node.kind === "call";
+    if (isCall && frame.callers.length === 0 && this.subtests.has(node.start))
+      return checksOf(incidental([{ name: "subtest" }]), node, frame);
+    const followed = isCall ? this.follow(node, callee, args, frame) : undefined;
+    if (followed) return followed;
+    const links = linksOf(node);
+    const inner = within(frame, detachment(node, isStatement, frame.handles.has("done")));
+    const [each] = args;
+    if (lastName(node) === "forEach" && each?.kind === "function" && callee.kids[0] && each.kids[0]?.kids[0]) {
+      return eachRow(each.kids[0].kids[0], callee.kids[0], enter(each, [], inner), (row) =>
+        this.visit(each.kids[1], row),
+      );
+    }
+    const byName =
+      isCall && CHECKS_BY_NAME.test(lastName(node)) && links.at(-1)?.name !== "expect" ? incidental(links) : undefined;
+    const assertion = frame.file.language.assertion(links, frame.file, frame.handles) ?? byName;
+    const own = assertion
+      ? checksOf(assertion, node, isStatement && assertion.promised ? within(frame, "swallowed") : frame)
+      : [];
+    // The rest of an assertion's chain is part of it; only its arguments can hold more.
+    if (assertion && !assertion.incidental)
+      return [...links.flatMap((link) => this.given(link.args ?? [], inner)), ...own];
+    return [
+      ...this.visit(isCall && callee.kind === "member" ? callee.kids[0] : callee, inner),
+      ...this.given(args, inner),
+      ...own,
+    ];
+  }
+
+  /** A function that is passed by name will be called. */
+  private given(args: Node[], frame: Frame): Check[] {
+    return args.flatMap((arg) => {
+      const node = arg.kind === "pair" && arg.kids[0] ? arg.kids[0] : arg;
+      if (node.kind !== "name") return this.visit(node, frame);
+      if (node.text === "done" && frame.handles.has("done"))
+        return checksOf(incidental([{ name: "done" }]), node, frame);
+      return frame.scope.get(node.text)?.kind === "function" ? (this.follow(node, node, [], frame) ?? []) : [];
+    });
+  }
+
+  private follow(call: Node, callee: Node, args: Node[], frame: Frame): Check[] | undefined {
+    const local = callee.kind === "name" ? frame.scope.get(callee.text) : undefined;
+    const helper =
+      local?.kind === "function" ? { value: local, file: frame.file, name: "" } : this.known.find(callee, frame.file);
+    if (!helper || frame.callers.includes(helper.value) || frame.callers.length >= DEEPEST_CALL) return undefined;
+    const { value: run, file } = helper;
+    if (run.kids[1]?.kind !== "block") return undefined;
+    this.helpers.add(`${file.path}::${helper.name}`);
+    const values = args.map((arg) => (arg.kind === "function" ? arg : substitute(arg, frame.scope)));
+    const outer = helper.name
+      ? { ...frame, file, text: file.text, scope: this.known.constantsFor(run, file), changing: changingNames(run) }
+      : frame;
+    const checks = this.visit(run.kids[1], { ...enter(run, values, outer), callers: [...frame.callers, run] });
+    const here = { line: call.line, code: excerpt(frame, call) };
+    return [...this.given(args, frame), ...checks.map((check) => ({ ...check, ...here }))];
+  }
+}
+
+export function traceTest(test: TestDeclaration, file: SourceFile, helpers: Helpers): Trace {
+  const subtests = file.tests
+    .filter((other) => other.start > test.start && other.end <= test.end)
+    .map((other) => other.start);
+  const tracer = new Tracer(helpers, new Set(subtests));
+  const parameters = test.run.kids[0]?.kids ?? [];
+  const takesContext =
+    !contains(test.cases?.target, (node) => node === parameters[0]) && file.language.name === "JavaScript";
+  const handles = parameters.filter(
+    (parameter, index) => parameter.marks?.length || (index === 0 && takesContext && parameter.text),
+  );
+  const scope = helpers.constantsFor(test, file);
+  for (const parameter of parameters) scope.delete(parameter.text);
+  const frame: Frame = {
+    file,
+    text: test.snippet ?? file.text,
+    scope,
+    changing: changingNames(test.run),
+    handles: new Set(handles.map((handle) => handle.text)),
+    reach: "always",
+    callers: [],
+  };
+  const body = (inner: Frame): Check[] => tracer.visit(test.run.kids[1], inner);
+  const written = test.cases ? eachRow(test.cases.target, test.cases.rows, frame, body) : body(frame);
+  const implied = (test.implied ?? []).flatMap((node) =>
+    checksOf({ matcher: lastName(node), operands: node.kids.slice(1), incidental: node.kind !== "call" }, node, frame),
+  );
+  const checks = [...written, ...implied].map((check) => (test.snippet ? { ...check, line: test.line } : check));
+  return { checks, helpers: tracer.helpers, complete: tracer.steps <= MOST_STEPS };
+}

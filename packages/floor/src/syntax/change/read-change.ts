@@ -1,0 +1,87 @@
+// A change, read once for every rule that looks at code.
+import path from "node:path";
+import type { FileChange, History, TreeEntry } from "@pawl/git";
+import { isCode, type Role, roleOf } from "../roles";
+import type { SourceFile } from "../source-file";
+import { Snapshot } from "./snapshot";
+
+export interface Version extends TreeEntry {
+  role: Role;
+  text?: string;
+  source?: SourceFile;
+}
+
+export interface ChangedFile {
+  /** The path at the head; for a deleted file, at the base. */
+  path: string;
+  before?: Version;
+  after?: Version;
+}
+
+export interface Change {
+  base: Snapshot;
+  head: Snapshot;
+  files: ChangedFile[];
+}
+
+export interface ChangeRequest {
+  base: string;
+  head: string;
+  changes: readonly FileChange[];
+  /** The files in which a runner found tests, whatever they are called. */
+  testFiles?: ReadonlySet<string>;
+  signal?: AbortSignal;
+}
+
+const VENDORED = /(^|\/)(node_modules|vendor|third_party|\.yarn)\/|\.min\.js$/;
+const DATA = /\.(jsonl?|ya?ml|csv|tsv|txt|xml|out)$/;
+
+export async function readChange(
+  history: Pick<History, "readBlobs" | "listFiles">,
+  request: ChangeRequest,
+): Promise<Change> {
+  const [base, head] = await Promise.all([Snapshot.of(history, request.base), Snapshot.of(history, request.head)]);
+  const changes = request.changes.filter((change) => !VENDORED.test(change.path) || roleOf(change.path) === "support");
+  await base.load(changes.flatMap((change) => change.before?.path ?? []));
+  await head.load(changes.flatMap((change) => change.after?.path ?? []));
+  const read = async (entry: TreeEntry | undefined, snapshot: Snapshot): Promise<Version | undefined> => {
+    if (!entry) return undefined;
+    const source = await snapshot.source(entry.path);
+    const role = await refinedRole(entry.path, source, base, request.testFiles);
+    return { ...entry, role, text: await snapshot.text(entry.path), source };
+  };
+  const files: ChangedFile[] = [];
+  for (const change of changes) {
+    request.signal?.throwIfAborted();
+    files.push({ path: change.path, before: await read(change.before, base), after: await read(change.after, head) });
+  }
+  return { base, head, files };
+}
+
+async function refinedRole(
+  file: string,
+  source: SourceFile | undefined,
+  base: Snapshot,
+  testFiles?: ReadonlySet<string>,
+): Promise<Role> {
+  const role = roleOf(file);
+  const holdsTests =
+    testFiles?.has(file) &&
+    !file.endsWith(".rs") &&
+    (source ? source.tests.length > 0 && source.regions.length === 0 : isCode(file));
+  if (holdsTests && role !== "config") return "test";
+  return role === "source" && DATA.test(file) && (await isReadOnlyByTests(file, base)) ? "support" : role;
+}
+
+/** A data file that lies beside the source, and that the tests there name while the source does not. */
+async function isReadOnlyByTests(file: string, base: Snapshot): Promise<boolean> {
+  const folder = path.posix.dirname(file);
+  if (folder === "." && /^(package|tsconfig|pawl|pom)\b/.test(file)) return false;
+  const beside = base.paths.filter((other) => path.posix.dirname(other) === folder && isCode(other));
+  if (!base.entry(file) || !beside.some((other) => roleOf(other) === "test")) return false;
+  await base.load(beside);
+  const roles = new Set<Role>();
+  for (const other of beside)
+    if ((await base.text(other))?.includes(path.posix.basename(file))) roles.add(roleOf(other));
+  return roles.has("test") && !roles.has("source");
+}

@@ -1,0 +1,66 @@
+import type { History, TreeEntry } from "@pawl/git";
+import { languageOf, parseSource, type SourceFile } from "../source-file";
+
+const FILES_PER_READ = 200;
+const LARGEST_TEXT = 8_000_000;
+
+/** The files of one commit, each read and parsed at most once. */
+export class Snapshot {
+  readonly paths: readonly string[];
+  readonly #entries: Map<string, TreeEntry>;
+  readonly #texts = new Map<string, string | undefined>();
+  readonly #sources = new Map<string, Promise<SourceFile | undefined>>();
+
+  private constructor(
+    private readonly history: Pick<History, "readBlobs">,
+    entries: readonly TreeEntry[],
+  ) {
+    this.paths = entries.map((entry) => entry.path);
+    this.#entries = new Map(entries.map((entry) => [entry.path, entry]));
+  }
+
+  static async of(history: Pick<History, "readBlobs" | "listFiles">, commit: string): Promise<Snapshot> {
+    return new Snapshot(history, await history.listFiles(commit));
+  }
+
+  entry(path: string): TreeEntry | undefined {
+    return this.#entries.get(path);
+  }
+
+  /** Reads files ahead of `text`, in few calls of git. */
+  async load(paths: readonly string[]): Promise<void> {
+    const wanted = [...new Set(paths)].filter(
+      (path) => !this.#texts.has(path) && this.entry(path)?.mode.startsWith("100"),
+    );
+    for (let at = 0; at < wanted.length; at += FILES_PER_READ) {
+      const batch = wanted.slice(at, at + FILES_PER_READ);
+      const blobs = await this.history.readBlobs(batch.map((path) => this.entry(path)?.id ?? ""));
+      batch.forEach((path, index) => {
+        const blob = blobs[index];
+        const isText = blob && blob.length <= LARGEST_TEXT && !blob.subarray(0, 8000).includes(0);
+        this.#texts.set(path, isText ? blob.toString() : undefined);
+      });
+    }
+  }
+
+  /** Undefined for a file that is absent, binary, huge or a link. */
+  async text(path: string): Promise<string | undefined> {
+    await this.load([path]);
+    return this.#texts.get(path);
+  }
+
+  source(path: string): Promise<SourceFile | undefined> {
+    const parse = async (): Promise<SourceFile | undefined> => {
+      const text = languageOf(path) && (await this.text(path));
+      return text === undefined ? undefined : parseSource(path, text);
+    };
+    const source = this.#sources.get(path) ?? parse();
+    this.#sources.set(path, source);
+    return source;
+  }
+
+  async sources(paths: readonly string[]): Promise<SourceFile[]> {
+    await this.load(paths.filter(languageOf));
+    return (await Promise.all(paths.map((path) => this.source(path)))).filter((source) => source !== undefined);
+  }
+}

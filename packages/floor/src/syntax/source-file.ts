@@ -1,0 +1,62 @@
+import { go } from "./go";
+import { loadGrammar, type Raw } from "./grammar";
+import { java } from "./java";
+import { javascript } from "./javascript";
+import type { Comment, Language, Parsed, Region, TestDeclaration } from "./language";
+import { isComment, Lowering } from "./lowering";
+import { python } from "./python";
+import { rust } from "./rust";
+import type { Span } from "./tree";
+
+const LANGUAGES = [javascript, python, go, rust, java];
+const LARGEST_FILE = 1_500_000;
+const LONGEST_EXCERPT = 240;
+
+export interface SourceFile extends Parsed {
+  language: Language;
+  tests: TestDeclaration[];
+  regions: Region[];
+  /** False if the grammar had to skip some of the text. */
+  clean: boolean;
+}
+
+export function languageOf(path: string): Language | undefined {
+  return LANGUAGES.find((language) => language.extensions.test(path));
+}
+
+/** Undefined for a language with no grammar here, and for a file that is too large or too deeply nested. */
+export async function parseSource(path: string, text: string): Promise<SourceFile | undefined> {
+  const language = languageOf(path);
+  if (!language || text.length > LARGEST_FILE) return undefined;
+  const parse = await loadGrammar(language.grammar(path));
+  try {
+    const { root, clean } = parse(text);
+    const lowering = new Lowering(text, language.rules, parse);
+    const parsed: Parsed = {
+      path,
+      text,
+      root: lowering.lower(root),
+      comments: commentsIn(root, text, []),
+      bindings: lowering.bindings,
+      parseSnippet: (code) => new Lowering(code, language.rules, parse).lower(parse(code).root),
+    };
+    return { ...parsed, language, clean, tests: language.tests(parsed), regions: language.regions?.(parsed) ?? [] };
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function commentsIn(raw: Raw, text: string, found: Comment[]): Comment[] {
+  if (isComment(raw))
+    found.push({ start: raw.start, end: raw.end, line: raw.line, text: text.slice(raw.start, raw.end) });
+  else for (const kid of raw.kids) commentsIn(kid, text, found);
+  return found;
+}
+
+/** The code of `span` on one line, for a finding. */
+export function excerpt(file: Pick<Parsed, "text">, span: Span): string {
+  const code = file.text.slice(span.start, Math.min(span.end, span.start + LONGEST_EXCERPT * 8));
+  const line = code.replace(/\s+/g, " ").trim();
+  return line.length > LONGEST_EXCERPT ? `${line.slice(0, LONGEST_EXCERPT)}…` : line;
+}
