@@ -25,6 +25,10 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      '@vscode/tree-sitter-wasm':
+        specifier: ^0.3.1
+        version: 0.3.1
     devDependencies:
       '@biomejs/biome':
         specifier: ~2.6.11
