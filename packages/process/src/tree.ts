@@ -8,7 +8,7 @@ const GRACE_MS = 1500;
 const KILL_WAIT_MS = 5000;
 const POLL_MS = 20;
 
-/** Marks every process that inherits the result, so that `endTagged` finds it even after its parent is gone. */
+/** Marks every process that inherits the result, so that `endTree` finds it even after its parent is gone. */
 export function withTag(env: Environment, tag: string): Environment {
   return { ...env, [TAGS_VARIABLE]: `${env[TAGS_VARIABLE] ?? ""}<${tag}>` };
 }

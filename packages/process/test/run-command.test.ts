@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { isAlive, scratchDir, until } from "../../../testing/scratch";
-import { endTagged, runCommand, withTag } from "../src";
+import { endAbandoned, openScope, runCommand } from "../src";
 
 const pidIn = (dir) =>
   until(() => fs.existsSync(path.join(dir, "pid")) && Number(fs.readFileSync(path.join(dir, "pid"), "utf8")), "a pid");
@@ -78,12 +77,15 @@ test("an error in a line callback ends the command and rejects", async () => {
   );
 });
 
-test("endTagged ends the tagged processes and no others", async () => {
-  const tag = randomUUID();
-  const [tagged, other] = [tag, `${tag}-other`].map((name) =>
-    spawn("sleep", ["300"], { env: withTag(process.env, name) }),
-  );
-  onTestFinished(() => void other.kill());
-  expect(await endTagged(tag)).toBe(1);
-  expect([isAlive(tagged.pid), isAlive(other.pid)]).toEqual([false, true]);
+test("only the processes of a scope whose owner died are ended", async () => {
+  const registry = scratchDir();
+  const start = () => spawn("sleep", ["300"], { env: openScope(registry).env });
+  const abandoned = start();
+  const [scope] = fs.readdirSync(registry);
+  const [holder] = fs.readdirSync(path.join(registry, scope));
+  fs.renameSync(path.join(registry, scope, holder), path.join(registry, scope, `${process.pid}_an-earlier-boot`));
+  const owned = start();
+  onTestFinished(() => void owned.kill());
+  expect(await endAbandoned(registry)).toBe(1);
+  expect([isAlive(abandoned.pid), isAlive(owned.pid)]).toEqual([false, true]);
 });
