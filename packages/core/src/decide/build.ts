@@ -1,0 +1,100 @@
+import { afterSetback } from "@pawl/fix-loop";
+import type { RunEvent } from "../events/run-event";
+import type { Change, Ending } from "../events/values";
+import { type ChunkSetback, type ChunkState, tierAbove } from "../state/chunk-state";
+import { activeEffects, chunksIn, type RunState } from "../state/run-state";
+import { begin, decision, haltAs, isActive, isWaiting, withAgent } from "./steps";
+
+function decideSetback(state: RunState, chunk: ChunkState, setback: ChunkSetback): RunEvent {
+  const { id } = chunk.plan;
+  const tier = tierAbove(chunk.tier, state.settings);
+  const step = afterSetback(setback, chunk.spent, tier !== undefined, state.settings.limits);
+  const inputs = [`chunk:${id}`, ...(chunk.work ? [`commit:${chunk.work.head}`] : [])];
+  if (!("because" in step)) return decision({ action: step.action, chunk: id }, setback.summary, ...inputs);
+  const cause = {
+    identical_failures: `It failed the same way ${chunk.spent.identicalFailures} times in a row.`,
+    retries_spent: "It has no retry left.",
+    blameless: "The test is flaky, so no coder is blamed: mend it, or list it under `quarantine` in the config.",
+  }[step.because];
+  const reason = `${setback.summary.replace(/(?<![.!?)])$/, ".")} ${cause}`;
+  if (step.action === "promote" && tier) return decision({ action: "promote", chunk: id, tier }, reason, ...inputs);
+  const status = step.because === "identical_failures" ? "circuit_breaker" : setback.status;
+  return decision({ action: "stop_chunk", chunk: id, status }, reason, ...inputs);
+}
+
+function mostUrgentFirst(chunks: ChunkState[]): ChunkState[] {
+  return chunks.sort((one, other) => other.urgency - one.urgency);
+}
+
+function mergesOf(chunk: ChunkState): Change[] {
+  return chunk.merges.map(({ base, head }) => ({ base, head }));
+}
+
+/** In a shared gate one chunk's allowance would cover the others, and a proof needs the tree without its chunk alone. */
+function mustBeGatedAlone({ plan, merges }: ChunkState): boolean {
+  return plan.tests_changed.length > 0 || plan.targets.length > 0 || merges.length > 0;
+}
+
+function startGate(state: RunState): RunEvent | undefined {
+  if (isActive(state, "gate")) return undefined;
+  // In the order that their coders finished, so that of two that clash the later one goes back.
+  const ready = chunksIn(state, "ready").sort((one, other) => one.readyAt - other.readyAt);
+  const [first] = ready;
+  if (!first) return undefined;
+  const group = mustBeGatedAlone(first) ? [first] : ready.filter((chunk) => !mustBeGatedAlone(chunk));
+  const candidates = group.flatMap((chunk) =>
+    chunk.work
+      ? { chunk: chunk.plan.id, base: chunk.work.base, head: chunk.work.head, already_merged: mergesOf(chunk) }
+      : [],
+  );
+  return begin(state, "gate", { tip: state.tip, candidates });
+}
+
+function startCoder(state: RunState): RunEvent | undefined {
+  if (activeEffects(state).filter(({ start }) => start.type === "coder_started").length >= state.settings.concurrency)
+    return undefined;
+  const canStart = (chunk: ChunkState): boolean =>
+    chunk.plan.deps.every((dep) => state.chunks.get(dep)?.phase === "merged") && !isWaiting(state, chunk.tier);
+  const [chunk] = mostUrgentFirst(chunksIn(state, "pending").filter(canStart));
+  if (!chunk) return undefined;
+  const { id } = chunk.plan;
+  return withAgent(state, chunk.tier, (choice) =>
+    begin(state, "coder", {
+      ...choice,
+      chunk: id,
+      attempt: (state.attempts.get(id) ?? 0) + 1,
+      base: state.tip,
+      earlier: chunk.work,
+      already_merged: mergesOf(chunk),
+      setback: chunk.setback?.details ?? [],
+      requests: chunk.requests,
+      may_be_unchanged: chunk.mayBeUnchanged,
+      answers: state.questions.filter((question) => question.answer !== null).map((question) => ({ ...question })),
+    }),
+  );
+}
+
+/** Why no chunk can go on. A failure outranks a wait for the owner. */
+function stalled(state: RunState): Ending {
+  const stops = chunksIn(state, "stopped").flatMap(({ plan, stop }) =>
+    stop ? { ...stop, reason: `Chunk ${plan.id}: ${stop.reason}` } : [],
+  );
+  const questions = state.questions.filter(
+    ({ chunk, answer }) => answer === null && state.chunks.get(chunk)?.phase === "asking",
+  );
+  const status = (stops.find((stop) => stop.status !== "escalated") ?? stops[0])?.status ?? "blocked";
+  const failure = [
+    ...stops.map(({ reason }) => reason),
+    ...questions.map(({ chunk, id, text }) => `Chunk ${chunk} asks ${id}: ${text}`),
+  ].join("\n");
+  return { status, failure, breaker: status === "circuit_breaker" ? "max_identical_failures" : undefined };
+}
+
+/** The next step while some chunk is not merged. There are no waves: each chunk moves as soon as it can. */
+export function decideBuild(state: RunState): RunEvent | undefined {
+  const [chunk] = chunksIn(state, "setback");
+  if (chunk?.setback) return decideSetback(state, chunk, chunk.setback);
+  return (
+    startGate(state) ?? startCoder(state) ?? (activeEffects(state).length === 0 ? haltAs(stalled(state)) : undefined)
+  );
+}

@@ -1,0 +1,55 @@
+import { exceededCeiling } from "@pawl/fix-loop";
+import type { RunEvent } from "../events/run-event";
+import { activeEffects, chunksIn, type RunState } from "../state/run-state";
+import { decideBuild } from "./build";
+import { decideAfterLanding, decideLanding } from "./land";
+import { decideOutage } from "./outages";
+import { begin, isActive, trip, withAgent } from "./steps";
+import { decideVerification } from "./verify";
+
+function startPlanner(state: RunState): RunEvent | undefined {
+  const revise = state.flaw && state.plan && { plan: state.plan.blob, review: state.flaw };
+  return withAgent(state, "planner", (choice) =>
+    begin(state, "planner", { ...choice, commit: state.tip, round: state.planningRound, revise }),
+  );
+}
+
+function startRollback(state: RunState): RunEvent {
+  const keep = [...state.chunks.values()]
+    .flatMap(({ plan, merges }) => merges.map((merge) => ({ chunk: plan.id, ...merge })))
+    .sort((one, other) => one.order - other.order)
+    .map(({ chunk, base, head }) => ({ chunk, base, head }));
+  const backup = `pawl/${state.start.slug}/_before-rollback/${state.effectCount + 1}`;
+  return begin(state, "rollback", { tip: state.tip, onto: state.source, keep, backup });
+}
+
+function decideWork(state: RunState): RunEvent | undefined {
+  const isIdle = activeEffects(state).length === 0;
+  if (!state.baseline && !isActive(state, "baseline")) return begin(state, "baseline", { commit: state.source });
+  if (!state.plan || state.flaw) return isActive(state, "planner") ? undefined : startPlanner(state);
+  // What an earlier process left is settled first, since it may have moved the branch.
+  if (!state.isBranchChecked) return isIdle ? begin(state, "branch_check", { tip: state.tip }) : undefined;
+  if (state.needsRollback) return isIdle ? startRollback(state) : undefined;
+  if (chunksIn(state, "merged").length < state.chunks.size) return decideBuild(state);
+  if (!isIdle) return undefined;
+  const progress = decideVerification(state);
+  return progress === "passed" ? decideLanding(state) : progress;
+}
+
+/** The one event that should be logged next, or nothing until an effect finishes. Ask again after each event. */
+export function decide(state: RunState): RunEvent | undefined {
+  if (state.stopped) return undefined;
+  const isIdle = activeEffects(state).length === 0;
+  if (state.landed) return isIdle ? decideAfterLanding(state, state.landed) : undefined;
+  if (state.halt) {
+    const { status, failure, error, breaker } = state.halt;
+    return isIdle ? { type: "run_stopped", status, failure, error, breaker } : undefined;
+  }
+  const breach = exceededCeiling(state.used, state.settings.limits);
+  return breach ? trip(breach) : (decideOutage(state) ?? decideWork(state));
+}
+
+/** Whether the effects under way should be cut short. */
+export function shouldAbort(state: RunState): boolean {
+  return state.halt !== undefined && state.landed === undefined;
+}

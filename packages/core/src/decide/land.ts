@@ -1,0 +1,44 @@
+import type { RunEvent } from "../events/run-event";
+import { blocking, firstOf, inFull } from "../state/findings";
+import type { RunState } from "../state/run-state";
+import { fixRound } from "./fix-round";
+import { begin, haltAs } from "./steps";
+
+const MAX_LANDING_RACES = 10;
+
+/** The next step for a verified feature. Only the commit that the last gate passed ever lands. */
+export function decideLanding(state: RunState): RunEvent {
+  const { source_branch } = state.start;
+  const verdict = state.verification.finalGate;
+  if (state.landingRaces >= MAX_LANDING_RACES) {
+    return haltAs({
+      status: "blocked",
+      failure: `${source_branch} moved during each of ${MAX_LANDING_RACES} gates. Resume when it is quieter.`,
+    });
+  }
+  if (!verdict) return begin(state, "final_gate", { tip: state.tip, source: state.source });
+  if (!verdict.passed) {
+    const blocks = blocking(verdict.findings);
+    const refusal = {
+      status: "floor_blocked",
+      failure: `The floor blocked the feature against ${source_branch}. ${firstOf(blocks)}`,
+    } as const;
+    if (blocks.every((finding) => finding.flaky)) return haltAs(refusal);
+    return fixRound(
+      state,
+      blocks.map((finding) => ({ text: `Against the latest ${source_branch}: ${inFull(finding)}` })),
+      refusal,
+    );
+  }
+  if (state.settings.land === "branch") return haltAs({ status: "ready" });
+  return begin(state, "landing", { source: state.source, commit: state.tip });
+}
+
+/** Once the source has moved, nothing can make the run anything but merged. */
+export function decideAfterLanding(state: RunState, landed: string): RunEvent {
+  const cleanupWasTried =
+    state.isCleanedUp || [...state.effects.values()].some(({ start }) => start.type === "cleanup_started");
+  if (cleanupWasTried) return { type: "run_stopped", status: "merged" };
+  const branches = [...state.branches].map(([branch, commit]) => ({ branch, commit }));
+  return begin(state, "cleanup", { base: state.source, landed, tip: state.tip, branches });
+}

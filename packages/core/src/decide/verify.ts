@@ -1,0 +1,88 @@
+import type { RunEvent } from "../events/run-event";
+import type { Review } from "../events/values";
+import { blocking, effectiveVerdict, firstOf, headline, inFull } from "../state/findings";
+import type { RunState } from "../state/run-state";
+import { fixRound, requestsOf } from "./fix-round";
+import { begin, decision, haltAs, withAgent } from "./steps";
+
+/** The next step; nothing while an agent is waited for; or that verification has passed. */
+type Progress = RunEvent | undefined | "passed";
+
+const REVIEW_ASKS = 2;
+
+function reviewFocus(state: RunState): string[] {
+  const chunks = [...state.chunks.values()].flatMap(({ plan, assumptions, verdict }) => [
+    ...assumptions.map(({ id, text }) => `Chunk ${plan.id} assumes (${id}): ${text}`),
+    ...plan.tests_changed.map((test) => `Chunk ${plan.id} is allowed to change the existing test ${test}.`),
+    ...(verdict?.findings ?? []).map((finding) => `The floor warns of chunk ${plan.id}: ${headline(finding)}`),
+  ]);
+  return [
+    ...chunks,
+    ...state.widened.map((test) => `A revision of the plan widened tests_changed to ${test}.`),
+    ...state.questions.flatMap(({ text, answer }) =>
+      answer === null ? [] : `The owner was asked "${text}" and answered: ${answer}`,
+    ),
+  ];
+}
+
+function startReview(state: RunState): RunEvent | undefined {
+  const { unreadable } = state.verification;
+  if (unreadable.length >= REVIEW_ASKS) {
+    const failure = `The reviewer gave no readable verdict, and that is never a pass. ${unreadable.at(-1)}`;
+    return haltAs({ status: "verify_failed", failure, error: { code: "verify_failed", message: failure } });
+  }
+  const input = {
+    base: state.source,
+    commit: state.tip,
+    attempt: state.reviewerAttempts + 1,
+    unreadable: unreadable.at(-1),
+    focus: reviewFocus(state),
+  };
+  return withAgent(state, "reviewer", (choice) => begin(state, "reviewer", { ...choice, ...input }));
+}
+
+/** A decider, where the config sets one, has the last word on a consequential step. */
+function consultDecider(state: RunState, proposal: "land" | "respec", review: Review): Progress {
+  const { ruling } = state.verification;
+  if (ruling?.proceed || !("decider" in state.settings.agents)) return "passed";
+  if (ruling) return haltAs({ status: "escalated", failure: `The decider asks for the owner: ${ruling.reason}` });
+  return withAgent(state, "decider", (choice) =>
+    begin(state, "decider", { ...choice, commit: state.tip, proposal, review }),
+  );
+}
+
+function answerFlaw(state: RunState, review: Review): RunEvent | undefined {
+  const failure = `The reviewer found a flaw in the plan: ${review.summary}`;
+  if (state.counts.respecs >= state.settings.limits.max_respec && !state.hasExtraRound)
+    return haltAs({ status: "verify_failed", failure });
+  const ruling = consultDecider(state, "respec", review);
+  return ruling === "passed"
+    ? decision({ action: "respec" }, failure, `commit:${state.tip}`, `plan:${state.plan?.blob}`)
+    : ruling;
+}
+
+export function decideVerification(state: RunState): Progress {
+  const { acceptance, review } = state.verification;
+  if (!acceptance && state.plan?.acceptance_checks) return begin(state, "acceptance", { commit: state.tip });
+  const failed = blocking(acceptance ?? []);
+  if (failed.length > 0) {
+    const requests = failed.map((finding) => ({ text: inFull(finding) }));
+    return fixRound(state, requests, {
+      status: "verify_failed",
+      failure: `An acceptance check failed. ${firstOf(failed)}`,
+    });
+  }
+  if (!state.settings.review) return "passed";
+  if (!review) return startReview(state);
+  switch (effectiveVerdict(review)) {
+    case "spec_flaw":
+      return answerFlaw(state, review);
+    case "changes_required":
+      return fixRound(state, requestsOf(review), {
+        status: "verify_failed",
+        failure: `The reviewer requires changes: ${review.summary}`,
+      });
+    default:
+      return consultDecider(state, "land", review);
+  }
+}

@@ -1,0 +1,154 @@
+// Each effect is a pair of events. `KIND_started` is logged before it happens and says what to do, in commit ids and
+// never in paths; `KIND_finished` says what came of it.
+import { z } from "zod";
+import * as value from "./values";
+
+type Stage = "started" | "finished";
+
+function event<Kind extends string, S extends Stage, Shape extends z.ZodRawShape>(
+  kind: Kind,
+  stage: S,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<`${Kind}_${S}`>; effect: z.ZodNumber } & Shape> {
+  return z.object({ type: z.literal(`${kind}_${stage}` as const), effect: z.number(), ...shape });
+}
+
+const { commit } = value;
+const texts = z.array(z.string());
+
+/** `fallback` counts down the agent's chain of fallbacks; 0 is the agent itself. */
+const agent = { agent: value.agentName, fallback: z.int(), notes: texts };
+const outage = value.agentFailure.optional();
+/** Why a branch could not be updated. The run then waits for the owner. */
+const obstacle = z.string().optional();
+
+export const EFFECT_STARTS = [
+  event("baseline", "started", { commit }),
+  event("planner", "started", {
+    ...agent,
+    commit,
+    /** Counts plannings, so that one that was interrupted is told from a new one. */
+    round: z.int(),
+    revise: z.object({ plan: value.blob, review: value.review }).optional(),
+  }),
+  event("branch_check", "started", { tip: commit }),
+  event("coder", "started", {
+    ...agent,
+    chunk: z.string(),
+    attempt: z.int(),
+    base: commit,
+    /** The chunk's earlier work, to go on from. */
+    earlier: value.work.optional(),
+    already_merged: z.array(value.change),
+    /** Why the earlier attempt was refused. */
+    setback: texts,
+    /** What verification asked to have fixed. */
+    requests: texts,
+    may_be_unchanged: z.boolean(),
+    answers: z.array(value.question),
+  }),
+  event("gate", "started", {
+    tip: commit,
+    candidates: z.array(value.change.extend({ chunk: z.string(), already_merged: z.array(value.change) })),
+  }),
+  event("acceptance", "started", { commit }),
+  event("reviewer", "started", {
+    ...agent,
+    base: commit,
+    commit,
+    attempt: z.int(),
+    /** Why the previous answer could not be read. */
+    unreadable: z.string().optional(),
+    /** Assumptions, the floor's warnings and declared test changes. */
+    focus: texts,
+  }),
+  event("decider", "started", { ...agent, commit, proposal: z.enum(["land", "respec"]), review: value.review }),
+  event("rollback", "started", {
+    tip: commit,
+    onto: commit,
+    keep: z.array(value.change.extend({ chunk: z.string() })),
+    /** The branch that keeps `tip`. */
+    backup: z.string(),
+  }),
+  event("final_gate", "started", { tip: commit, source: commit }),
+  event("landing", "started", { source: commit, commit }),
+  event("cleanup", "started", {
+    base: commit,
+    landed: commit,
+    tip: commit,
+    branches: z.array(z.object({ branch: z.string(), commit })),
+  }),
+  event("wait", "started", { agent: value.agentName, until: z.iso.datetime(), reason: z.string() }),
+] as const;
+
+export const EFFECT_FINISHES = [
+  event("baseline", "finished", { problems: texts, notes: texts, tests: value.verdict.shape.tests.shape.base }),
+  event("planner", "finished", {
+    plan: value.planOutline.optional(),
+    error: value.fault.optional(),
+    /** Answers that were refused. */
+    drafts: z.array(value.blob),
+    outage,
+  }),
+  event("branch_check", "finished", { tip: commit }),
+  event("coder", "finished", {
+    outcome: value.attemptOutcome,
+    work: value.work.optional(),
+    failure: value.agentFailure.optional(),
+    summary: z.string().optional(),
+    assumptions: z.array(value.remark).optional(),
+    questions: z.array(value.remark).optional(),
+    gave_up: z.string().optional(),
+  }),
+  event("gate", "finished", {
+    tip: commit,
+    results: z.array(
+      z.object({
+        chunk: z.string(),
+        /** From the tip before the chunk to its merge commit. */
+        merged: value.change.optional(),
+        verdict: value.verdict.optional(),
+        conflicts: texts.optional(),
+      }),
+    ),
+    obstacle,
+  }),
+  event("acceptance", "finished", { findings: z.array(value.floorFinding) }),
+  event("reviewer", "finished", { review: value.review.optional(), unreadable: z.string().optional(), outage }),
+  event("decider", "finished", {
+    ruling: z
+      .object({ proceed: z.boolean(), reason: z.string(), model: z.string(), prompt_version: z.string() })
+      .optional(),
+    outage,
+  }),
+  event("rollback", "finished", {
+    tip: commit,
+    replayed: z.array(value.change.extend({ chunk: z.string() })),
+    conflict: z.object({ chunk: z.string(), files: texts }).optional(),
+    obstacle,
+  }),
+  event("final_gate", "finished", {
+    source: commit,
+    tip: commit,
+    verdict: value.verdict.optional(),
+    /** Why the source could not be merged in. */
+    conflict: z.string().optional(),
+    obstacle,
+  }),
+  /** With neither a commit nor an obstacle, nothing was done and the feature must be gated again. */
+  event("landing", "finished", { landed: commit.optional(), obstacle }),
+  event("cleanup", "finished", { deleted: texts }),
+  event("wait", "finished", {}),
+] as const;
+
+export type EffectStart = z.infer<(typeof EFFECT_STARTS)[number]>;
+export type EffectFinish = z.infer<(typeof EFFECT_FINISHES)[number]>;
+export type EffectKind = EffectStart["type"] extends `${infer Kind}_started` ? Kind : never;
+
+export type Started<Kind extends EffectKind> = Extract<EffectStart, { type: `${Kind}_started` }>;
+export type Finished<Kind extends EffectKind> = Extract<EffectFinish, { type: `${Kind}_finished` }>;
+export type Outcome<Kind extends EffectKind> = Omit<Finished<Kind>, "type" | "effect">;
+
+export function kindOf({ type }: EffectStart | EffectFinish): EffectKind {
+  return type.slice(0, type.lastIndexOf("_")) as EffectKind;
+}

@@ -1,0 +1,155 @@
+import { limitsSchema } from "@pawl/fix-loop";
+import { TIERS } from "@pawl/plan";
+import { z } from "zod";
+
+export const commit = z.string().min(1);
+/** The SHA-256 of a blob beside the log. */
+export const blob = z.string().min(1);
+export const tier = z.enum(TIERS);
+/** A key of `agents` in the config. */
+export const agentName = z.enum([...TIERS, "planner", "scout", "reviewer", "decider"]);
+export const limitName = limitsSchema.keyof();
+
+export const stoppedStatus = z.enum([
+  "merged",
+  "ready",
+  "blocked",
+  "escalated",
+  "cancelled",
+  "chunk_failed",
+  "chunk_floor_blocked",
+  "chunk_merge_conflict",
+  "verify_failed",
+  "floor_blocked",
+  "merge_conflict",
+  "rollback_conflict",
+  "circuit_breaker",
+  "pipeline_error",
+]);
+
+export const fault = z.object({
+  code: z.enum([
+    "setup_error",
+    "plan_invalid",
+    "spec_failed",
+    "verify_failed",
+    "floor_error",
+    "harness_error",
+    "git_error",
+    "io_error",
+  ]),
+  message: z.string(),
+});
+
+export const ending = z.object({
+  status: stoppedStatus,
+  failure: z.string().optional(),
+  error: fault.optional(),
+  breaker: limitName.optional(),
+});
+
+export const settings = z.object({
+  concurrency: z.int().min(1),
+  review: z.boolean(),
+  land: z.enum(["merge", "branch", "pr"]),
+  limits: limitsSchema,
+  /** The agents that the config sets, each with the number of its fallbacks. */
+  agents: z.partialRecord(agentName, z.int().min(0)),
+  file_scope_slack: z.int().min(0),
+});
+
+export const allowances = z.object({ test_changes: z.array(z.string()), rules: z.array(z.string()) });
+
+/** What the state machine needs of a plan. The whole plan is a blob. */
+export const planOutline = z.object({
+  blob,
+  chunks: z.array(
+    z.object({
+      id: z.string(),
+      title: z.string(),
+      deps: z.array(z.string()),
+      tier,
+      fingerprint: z.string(),
+      tests_changed: z.array(z.string()),
+      targets: z.array(z.object({ id: z.string(), requirement_ids: z.array(z.string()) })),
+    }),
+  ),
+  requirements: z.array(z.object({ id: z.string(), text: z.string(), evidence_gap: z.string().optional() })),
+  acceptance_checks: z.int(),
+});
+
+// The floor owns the full shape of a verdict. Keys that the run does not read pass through.
+export const floorFinding = z.looseObject({
+  rule: z.string(),
+  severity: z.enum(["block", "warn"]),
+  message: z.string(),
+  file: z.string().optional(),
+  line: z.number().optional(),
+  test: z.string().optional(),
+  detail: z.string().optional(),
+  allow: z.string().optional(),
+  flaky: z.boolean().optional(),
+});
+
+const testCounts = z.object({ passed: z.number(), failed: z.number(), skipped: z.number() });
+
+export const verdict = z.looseObject({
+  passed: z.boolean(),
+  base: z.string(),
+  head: z.string(),
+  findings: z.array(floorFinding),
+  tests: z.object({ base: testCounts, head: testCounts }),
+  not_checked: z.array(z.string()),
+});
+
+export const reviewFinding = z.object({
+  severity: z.enum(["blocker", "major", "minor"]),
+  message: z.string(),
+  chunk: z.string().optional(),
+  file: z.string().optional(),
+  fix_now: z
+    .enum([
+      "breaks_gate",
+      "security_or_data",
+      "user_visible",
+      "normal_use",
+      "built_upon",
+      "contradicts_design",
+      "scaling_cost",
+    ])
+    .optional(),
+});
+
+export const review = z.object({
+  verdict: z.enum(["pass", "pass_with_minors", "changes_required", "spec_flaw"]),
+  summary: z.string(),
+  findings: z.array(reviewFinding),
+});
+
+export const agentFailure = z.object({ kind: z.string(), message: z.string(), retry_at: z.string().optional() });
+
+export const remark = z.object({ id: z.string(), text: z.string() });
+export const question = remark.extend({ chunk: z.string(), answer: z.string().nullable() });
+
+export const change = z.object({ base: commit, head: commit });
+/** A change that has not been merged, and the branch that keeps it. */
+export const work = change.extend({ branch: z.string() });
+
+export const attemptOutcome = z.enum(["committed", "no_change", "failed", "timeout", "cancelled"]);
+
+export type AgentName = z.infer<typeof agentName>;
+export type AgentFailure = z.infer<typeof agentFailure>;
+export type Allowances = z.infer<typeof allowances>;
+export type AttemptOutcome = z.infer<typeof attemptOutcome>;
+export type Change = z.infer<typeof change>;
+export type Ending = z.infer<typeof ending>;
+export type Fault = z.infer<typeof fault>;
+export type FloorFinding = z.infer<typeof floorFinding>;
+export type PlanOutline = z.infer<typeof planOutline>;
+export type Question = z.infer<typeof question>;
+export type Remark = z.infer<typeof remark>;
+export type Review = z.infer<typeof review>;
+export type Settings = z.infer<typeof settings>;
+export type StoppedStatus = z.infer<typeof stoppedStatus>;
+export type Verdict = z.infer<typeof verdict>;
+export type Work = z.infer<typeof work>;

@@ -1,0 +1,64 @@
+import type { EventOf, Step } from "../events/run-event";
+import type { ChunkState } from "../state/chunk-state";
+import { agentState, type RunState } from "../state/run-state";
+import { record, restartVerification } from "./run";
+
+function applyToChunk(
+  state: RunState,
+  chunk: ChunkState,
+  step: Extract<Step, { chunk: string }>,
+  reason: string,
+): void {
+  chunk.phase = "pending";
+  switch (step.action) {
+    case "continue":
+      chunk.spent.continuations++;
+      return;
+    case "recode":
+      chunk.spent.retries++;
+      state.counts.recodes++;
+      return;
+    case "promote":
+      chunk.tier = step.tier;
+      chunk.spent = { ...chunk.spent, retries: 0, identicalFailures: 0, promotions: chunk.spent.promotions + 1 };
+      state.counts.promotions++;
+      return;
+    case "stop_chunk":
+      chunk.phase = "stopped";
+      chunk.stop = { status: step.status, reason };
+  }
+}
+
+function startFixRound(state: RunState, step: Extract<Step, { action: "fix" }>): void {
+  for (const { chunk: id, requests, named } of step.chunks) {
+    const chunk = state.chunks.get(id);
+    if (chunk)
+      Object.assign(chunk, { phase: "pending", requests, mayBeUnchanged: !named } satisfies Partial<ChunkState>);
+  }
+  state.counts.fixRounds++;
+  state.counts.recodes += step.chunks.length;
+  state.hasExtraRound = false;
+  restartVerification(state);
+}
+
+export function decisionMade(state: RunState, { step, reason, input_artifacts }: EventOf<"decision_made">): void {
+  record(state, {
+    action: step.action,
+    reason,
+    input_artifacts,
+    decision_tier: step.action === "respec" ? "consequential" : "routine",
+  });
+  if ("chunk" in step) {
+    const chunk = state.chunks.get(step.chunk);
+    if (chunk) applyToChunk(state, chunk, step, reason);
+  } else if (step.action === "fix") {
+    startFixRound(state, step);
+  } else if (step.action === "respec") {
+    state.flaw = state.verification.review;
+    state.counts.respecs++;
+    state.hasExtraRound = false;
+  } else {
+    const { fallback, waits } = agentState(state, step.agent);
+    state.agents[step.agent] = { fallback: fallback + 1, waits };
+  }
+}

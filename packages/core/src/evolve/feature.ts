@@ -1,0 +1,73 @@
+// The results of effects that concern the feature as a whole.
+import type { Finished, Started } from "../events/effects";
+import type { RunState } from "../state/run-state";
+import { awaitOwner, halt, noteOutage, record, restartVerification } from "./run";
+
+export function baselineFinished(state: RunState, result: Finished<"baseline">): void {
+  state.baseline = result;
+  if (result.problems.length === 0) return;
+  const failure = `The checks do not work on ${state.start.source_branch}, so no coder was called.\n${result.problems.join("\n")}`;
+  halt(state, { status: "pipeline_error", failure, error: { code: "floor_error", message: failure } });
+}
+
+export function branchChecked(state: RunState, { tip }: Finished<"branch_check">): void {
+  state.isBranchChecked = true;
+  if (tip === state.tip) return;
+  state.tip = tip;
+  restartVerification(state);
+  const reason = `${state.start.integration_branch} was moved by hand. The run goes on from there, and verifies and gates it like its own work.`;
+  record(state, {
+    actor: "owner",
+    action: "adopt",
+    reason,
+    input_artifacts: [`commit:${tip}`],
+    decision_tier: "consequential",
+  });
+}
+
+export function reviewerFinished(state: RunState, start: Started<"reviewer">, result: Finished<"reviewer">): void {
+  if (noteOutage(state, start, result.outage)) return;
+  if (result.review) state.verification.review = result.review;
+  else state.verification.unreadable.push(result.unreadable ?? "It gave no answer.");
+}
+
+export function deciderFinished(
+  state: RunState,
+  start: Started<"decider">,
+  { ruling, outage }: Finished<"decider">,
+): void {
+  if (noteOutage(state, start, outage) || !ruling) return;
+  const { proceed, reason, model, prompt_version } = ruling;
+  state.verification.ruling = { proceed, reason };
+  const action = proceed ? start.proposal : "escalate";
+  record(state, {
+    actor: "decider",
+    action,
+    reason,
+    model,
+    prompt_version,
+    decision_tier: "consequential",
+    input_artifacts: [`commit:${start.commit}`],
+  });
+}
+
+export function finalGateFinished(
+  state: RunState,
+  { source, tip, verdict, conflict, obstacle }: Finished<"final_gate">,
+): void {
+  if (conflict) halt(state, { status: "merge_conflict", failure: conflict });
+  if (obstacle) awaitOwner(state, obstacle);
+  if (!verdict) return;
+  state.source = source;
+  state.tip = tip;
+  state.verification.finalGate = verdict;
+  state.featureFloor = verdict;
+}
+
+export function landingFinished(state: RunState, { landed, obstacle }: Finished<"landing">): void {
+  state.landed = landed;
+  if (landed) return;
+  state.verification.finalGate = undefined;
+  state.landingRaces++;
+  if (obstacle) awaitOwner(state, obstacle);
+}

@@ -1,0 +1,89 @@
+import type { EventOf } from "../events/run-event";
+import { type ChunkState, nothingSpent, tierInUse } from "../state/chunk-state";
+import type { RunState } from "../state/run-state";
+import { dropChunk } from "./plan";
+import { record, restartVerification } from "./run";
+
+type Resumed = EventOf<"run_resumed">;
+
+function recordOwner(state: RunState, action: string, reason: string): void {
+  record(state, { actor: "owner", action, reason, decision_tier: "consequential" });
+}
+
+function resumeChunk(state: RunState, chunk: ChunkState, event: Resumed, rulesChanged: boolean): void {
+  const { id } = chunk.plan;
+  const adopted = event.adopt.find((adoption) => adoption.chunk === id);
+  chunk.tier = tierInUse(chunk.tier, state.settings);
+  if (adopted) {
+    const { base, head, branch } = adopted;
+    Object.assign(chunk, {
+      phase: "ready",
+      effect: undefined,
+      work: { base, head, branch },
+      commit: head,
+      outcome: "committed",
+    } satisfies Partial<ChunkState>);
+    recordOwner(state, "adopt", `The owner's ${branch} is adopted for chunk ${id}.`);
+  } else if (event.retry.includes(id) && ["stopped", "asking"].includes(chunk.phase)) {
+    chunk.phase = "pending";
+    chunk.spent = nothingSpent();
+    recordOwner(state, "retry", `The owner gave chunk ${id} a fresh budget.`);
+  } else if (chunk.phase === "stopped") {
+    // Work that only the rules refused is judged again under the new ones, which costs no agent call.
+    const isWorthJudging = rulesChanged && chunk.verdict?.passed === false && event.note === undefined;
+    chunk.phase = isWorthJudging ? "ready" : "pending";
+  } else return;
+  chunk.stop = undefined;
+  chunk.spent.identicalFailures = 0;
+}
+
+function resumeVerification(state: RunState, event: Resumed): void {
+  const { verification } = state;
+  if (verification.ruling?.proceed === false && event.note === undefined) {
+    verification.ruling = { proceed: true, reason: "The owner resumed the run." };
+    recordOwner(state, "overrule", "The owner resumed the run after the decider escalated.");
+  }
+  if (verification.ruling?.proceed === false || (event.config && !state.flaw)) restartVerification(state);
+  state.verification.unreadable = [];
+  state.verification.finalGate = undefined;
+}
+
+export function runResumed(state: RunState, event: Resumed): void {
+  const { test_changes, rules } = event.allowances;
+  const rulesChanged =
+    event.config !== undefined ||
+    test_changes.length + rules.length > 0 ||
+    event.settings.file_scope_slack > state.settings.file_scope_slack;
+  state.hasExtraRound ||= ["verify_failed", "floor_blocked"].includes(state.stopped?.status ?? "");
+  state.settings = event.settings;
+  state.config = event.config ?? state.config;
+  state.allowances = {
+    test_changes: [...new Set([...state.allowances.test_changes, ...test_changes])],
+    rules: [...new Set([...state.allowances.rules, ...rules])],
+  };
+  if (event.note !== undefined) state.notes.push(event.note);
+  Object.assign(state, {
+    halt: undefined,
+    stopped: undefined,
+    isBranchChecked: false,
+    landingRaces: 0,
+    agents: {},
+  } satisfies Partial<RunState>);
+  // The owner may have freed some space; the next reading tells.
+  state.used.storage_mb = 0;
+  for (const effect of state.effects.values()) Object.assign(effect, { suspended: false, inherited: true });
+
+  // Nothing is built yet, so the run can start from the source as the owner has mended it.
+  if (state.baseline?.problems.length !== 0) {
+    state.effects.clear();
+    Object.assign(state, {
+      baseline: undefined,
+      source: event.source_commit,
+      tip: event.source_commit,
+    } satisfies Partial<RunState>);
+  }
+  if (state.rollbackConflict) dropChunk(state, state.rollbackConflict);
+  state.rollbackConflict = undefined;
+  for (const chunk of state.chunks.values()) resumeChunk(state, chunk, event, rulesChanged);
+  resumeVerification(state, event);
+}

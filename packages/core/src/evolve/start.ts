@@ -1,0 +1,41 @@
+import type { EventOf } from "../events/run-event";
+import { freshVerification, type RunState } from "../state/run-state";
+import { adoptPlan } from "./plan";
+
+export function startState(start: EventOf<"run_started">, time: number): RunState {
+  const state: RunState = {
+    start,
+    startedAt: time,
+    now: time,
+    settings: start.settings,
+    config: start.config,
+    allowances: start.allowances,
+    notes: [],
+    source: start.source_commit,
+    tip: start.source_commit,
+    isBranchChecked: false,
+    planRev: 0,
+    planningRound: 1,
+    widened: [],
+    needsRollback: false,
+    chunks: new Map(),
+    attempts: new Map(),
+    mergeCount: 0,
+    branches: new Map(),
+    questions: [],
+    verification: freshVerification(),
+    reviewerAttempts: 0,
+    landingRaces: 0,
+    isCleanedUp: false,
+    counts: { recodes: 0, promotions: 0, respecs: 0, fixRounds: 0 },
+    hasExtraRound: false,
+    decisions: [],
+    used: { total_tokens: 0, cost_usd: 0, processes: 0, wall_time_secs: 0, storage_mb: 0 },
+    calls: [],
+    agents: {},
+    effectCount: 0,
+    effects: new Map(),
+  };
+  if (start.plan) adoptPlan(state, start.plan);
+  return state;
+}

@@ -1,0 +1,41 @@
+import type { FloorFinding } from "../events/values";
+import { blocking } from "../state/findings";
+import { chunksIn, type RunState } from "../state/run-state";
+
+/** The flags that would let the findings through, if they are only about scope or undeclared test changes. */
+function allowFlags(findings: FloorFinding[]): string[] {
+  const blocks = blocking(findings);
+  const isOwnersCall = ({ rule, allow }: FloorFinding): boolean =>
+    allow !== undefined && (rule === "scope" || allow.startsWith("--allow-test-change"));
+  return blocks.every(isOwnersCall) ? blocks.flatMap(({ allow }) => allow ?? []) : [];
+}
+
+function quoted(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function resumeFlags(state: RunState): string[] {
+  const { status, breaker, error } = state.stopped ?? {};
+  const stopped = chunksIn(state, "stopped");
+  const verdicts = status === "floor_blocked" ? [state.featureFloor] : stopped.map((chunk) => chunk.verdict);
+  const allow = [...new Set(verdicts.flatMap((verdict) => allowFlags(verdict?.findings ?? [])))];
+  if (breaker && breaker !== "max_identical_failures")
+    return [`--${breaker.replaceAll("_", "-")} ${state.settings.limits[breaker] * 2}`];
+  if (allow.length > 0) return allow;
+  if (status === "ready") return ["--land merge"];
+  if (error?.code === "floor_error" || stopped.some((chunk) => chunk.setback?.isBlameless)) return ["--reload-config"];
+  if (status === "escalated" || status === "verify_failed") return ['--note "your advice"'];
+  return stopped.map((chunk) => `--retry ${chunk.plan.id}`);
+}
+
+/** The command that takes a stopped run further. */
+export function nextCommand(state: RunState): string | undefined {
+  const { slug } = state.start;
+  if (state.stopped?.status === "merged") return undefined;
+  const question = state.questions.find(
+    ({ chunk, answer }) => answer === null && state.chunks.get(chunk)?.phase === "asking",
+  );
+  if (question && state.stopped?.status === "blocked")
+    return `pawl answer ${slug} ${quoted(question.id)} "your answer"`;
+  return ["pawl resume", slug, ...resumeFlags(state)].join(" ");
+}

@@ -1,0 +1,198 @@
+import type { Resources } from "@pawl/fix-loop";
+import type { Tier } from "@pawl/plan";
+import type { AttemptOutcome, Fault, Question, Remark, Review, StoppedStatus, Verdict } from "../events/values";
+import type { ChunkPhase, ChunkState } from "../state/chunk-state";
+import { blocking, firstOf, headline, isApproval } from "../state/findings";
+import type { CallState, Decision, RunState } from "../state/run-state";
+import { nextCommand } from "./next-step";
+
+export type RunStatus = StoppedStatus | "running" | "interrupted";
+
+export interface Spend {
+  total_tokens: number;
+  /** Of the calls whose price is known. */
+  cost_usd: number;
+  /** Tokens of calls whose price is not known. */
+  unpriced_tokens: number;
+}
+
+export interface ChunkReport {
+  id: string;
+  title: string;
+  deps: string[];
+  tier: Tier;
+  state: ChunkPhase;
+  attempts: number;
+  /** Of the latest attempt. Null before the first one ends. */
+  outcome: AttemptOutcome | null;
+  floor_passed: boolean | null;
+  floor: Verdict | null;
+  merged: boolean;
+  commit: string | null;
+  merge_commit: string | null;
+  replayed: boolean;
+  reason: string | null;
+  branch_preserved: string | null;
+  summary: string | null;
+  assumptions: Remark[];
+  spend: Spend;
+}
+
+export interface VerifyReport {
+  acceptance_checks_passed: boolean;
+  /** Null if no reviewer has judged. */
+  judged_passed: boolean | null;
+  passed: boolean;
+  verdict: Review["verdict"] | null;
+  summary: string;
+  findings: Review["findings"];
+}
+
+export interface RunReport {
+  slug: string;
+  title: string;
+  started_at: string;
+  source_branch: string;
+  integration_branch: string;
+  intent_rev: number;
+  plan_rev: number;
+  chunk_count: number;
+  status: RunStatus;
+  merged: boolean;
+  final_commit: string | null;
+  pr_url: string | null;
+  chunks: ChunkReport[];
+  verify: VerifyReport | null;
+  feature_floor: Verdict | null;
+  questions: Question[];
+  decisions: Decision[];
+  recode_count: number;
+  promote_count: number;
+  respec_count: number;
+  circuit_breaker: string | null;
+  resources: Resources & Spend;
+  limits: RunState["settings"]["limits"];
+  /** Every branch that holds work of this run that has not landed, refused attempts included. */
+  branches_preserved: string[];
+  failure: string | null;
+  /** The command that takes the run further. */
+  next: string | null;
+  error?: Fault;
+}
+
+function spendOf(calls: CallState[]): Spend {
+  const spend = { total_tokens: 0, cost_usd: 0, unpriced_tokens: 0 };
+  for (const { tokens, costUsd } of calls) {
+    spend.total_tokens += tokens;
+    if (costUsd === undefined) spend.unpriced_tokens += tokens;
+    else spend.cost_usd = Number((spend.cost_usd + costUsd).toFixed(9));
+  }
+  return spend;
+}
+
+function reasonOf(state: RunState, chunk: ChunkState): string | null {
+  if (chunk.phase === "merged") return null;
+  const unmet = chunk.plan.deps.filter((dep) => state.chunks.get(dep)?.phase !== "merged");
+  if (chunk.phase === "asking") return "It waits for an answer.";
+  return (
+    chunk.stop?.reason ?? chunk.setback?.summary ?? (unmet.length > 0 ? `It waits for ${unmet.join(", ")}.` : null)
+  );
+}
+
+function chunkReport(state: RunState, chunk: ChunkState, calls: CallState[]): ChunkReport {
+  const { id, title, deps } = chunk.plan;
+  return {
+    id,
+    title,
+    deps,
+    tier: chunk.tier,
+    state: chunk.phase,
+    attempts: state.attempts.get(id) ?? 0,
+    outcome: chunk.outcome ?? null,
+    floor_passed: chunk.verdict?.passed ?? null,
+    floor: chunk.verdict ?? null,
+    merged: chunk.phase === "merged",
+    commit: chunk.commit ?? null,
+    merge_commit: chunk.merges.at(-1)?.head ?? null,
+    replayed: chunk.replayed,
+    reason: reasonOf(state, chunk),
+    branch_preserved: chunk.work?.branch ?? null,
+    summary: chunk.summary ?? null,
+    assumptions: chunk.assumptions,
+    spend: spendOf(calls),
+  };
+}
+
+function verifyReport(state: RunState): VerifyReport | null {
+  const current = state.verification;
+  const hasBegun =
+    current.acceptance ||
+    current.review ||
+    current.unreadable.length > 0 ||
+    current.finalGate ||
+    state.landingRaces > 0;
+  const verification = hasBegun ? current : state.lastVerification;
+  if (!verification) return null;
+  const { review, unreadable } = verification;
+  const failed = blocking(verification.acceptance ?? []);
+  const judged = review ? isApproval(review) : unreadable.length > 0 ? false : null;
+  const noReview = state.settings.review ? "The reviewer has not judged." : "The review is turned off.";
+  return {
+    acceptance_checks_passed: failed.length === 0,
+    judged_passed: judged,
+    passed: failed.length === 0 && (judged ?? !state.settings.review),
+    verdict: review?.verdict ?? null,
+    summary: failed.length > 0 ? firstOf(failed) : (review?.summary ?? unreadable.at(-1) ?? noReview),
+    findings: [
+      ...failed.map((finding) => ({ severity: "blocker" as const, message: headline(finding) })),
+      ...(review?.findings ?? []),
+    ],
+  };
+}
+
+function callsByChunk(calls: CallState[]): Map<string | undefined, CallState[]> {
+  const byChunk = new Map<string | undefined, CallState[]>();
+  for (const call of calls) {
+    const group = byChunk.get(call.chunk) ?? [];
+    group.push(call);
+    byChunk.set(call.chunk, group);
+  }
+  return byChunk;
+}
+
+/** The run as its log tells it. Only whether a process still owns it comes from outside. */
+export function reportOf(state: RunState, { isOwned }: { isOwned: boolean }): RunReport {
+  const { start, stopped, counts, used } = state;
+  const calls = callsByChunk(state.calls);
+  const status = stopped?.status ?? (isOwned ? "running" : "interrupted");
+  const feature = !state.landed && state.tip !== state.source ? [start.integration_branch] : [];
+  return {
+    slug: start.slug,
+    title: start.title,
+    started_at: new Date(state.startedAt).toISOString(),
+    source_branch: start.source_branch,
+    integration_branch: start.integration_branch,
+    intent_rev: 1,
+    plan_rev: state.planRev,
+    chunk_count: state.chunks.size,
+    status,
+    merged: state.landed !== undefined,
+    final_commit: state.landed ?? null,
+    pr_url: null,
+    chunks: [...state.chunks.values()].map((chunk) => chunkReport(state, chunk, calls.get(chunk.plan.id) ?? [])),
+    verify: verifyReport(state),
+    feature_floor: state.featureFloor ?? null,
+    questions: state.questions.map((question) => ({ ...question })),
+    decisions: [...state.decisions],
+    recode_count: counts.recodes,
+    promote_count: counts.promotions,
+    respec_count: counts.respecs,
+    circuit_breaker: stopped?.breaker ?? null,
+    resources: { ...used, ...spendOf(state.calls), wall_time_secs: Number(used.wall_time_secs.toFixed(3)) },
+    limits: state.settings.limits,
+    branches_preserved: [...feature, ...state.branches.keys()],
+    failure: stopped?.failure ?? null,
+    next: status === "running" ? null : (nextCommand(state) ?? null),
+    ...(stopped?.error && { error: stopped.error }),
+  };
+}

@@ -1,0 +1,84 @@
+import type { Spent } from "@pawl/fix-loop";
+import { TIERS, type Tier } from "@pawl/plan";
+import type {
+  AttemptOutcome,
+  Change,
+  PlanOutline,
+  Remark,
+  Settings,
+  StoppedStatus,
+  Verdict,
+  Work,
+} from "../events/values";
+
+/**
+ * pending → coding → ready → gating → merged. A refusal leads to `setback`, and from there to `pending` or `stopped`;
+ * a question leads to `asking`. A fix round takes a merged chunk back to `pending`.
+ */
+export type ChunkPhase = "pending" | "coding" | "ready" | "gating" | "merged" | "setback" | "asking" | "stopped";
+
+export interface ChunkSetback {
+  /** The run's status if the chunk stops here. */
+  status: StoppedStatus;
+  summary: string;
+  /** For the next prompt. */
+  details: string[];
+  fingerprint: string;
+  wasCutOff: boolean;
+  isBlameless: boolean;
+}
+
+export interface ChunkState {
+  readonly plan: PlanOutline["chunks"][number];
+  /** The number of chunks on the longest path from this one to the end. */
+  urgency: number;
+  phase: ChunkPhase;
+  /** The coder or gate that has the chunk. A result from any other is out of date. */
+  effect?: number;
+  /** When its latest work became ready for the gate. */
+  readyAt: number;
+  tier: Tier;
+  spent: Spent;
+  outcome?: AttemptOutcome;
+  work?: Work;
+  /** Its merges into the feature, each from the tip before to the merge commit. `order` counts across chunks. */
+  merges: (Change & { order: number })[];
+  commit?: string;
+  replayed: boolean;
+  verdict?: Verdict;
+  setback?: ChunkSetback;
+  stop?: { status: StoppedStatus; reason: string };
+  requests: string[];
+  mayBeUnchanged: boolean;
+  summary?: string;
+  assumptions: Remark[];
+}
+
+export function nothingSpent(): Spent {
+  return { retries: 0, promotions: 0, continuations: 0, identicalFailures: 0 };
+}
+
+/** The tier itself if the config sets it, else the nearest one below. */
+export function tierInUse(tier: Tier, settings: Settings): Tier {
+  return TIERS.slice(0, TIERS.indexOf(tier) + 1).findLast((candidate) => candidate in settings.agents) ?? "code";
+}
+
+export function tierAbove(tier: Tier, settings: Settings): Tier | undefined {
+  return TIERS.slice(TIERS.indexOf(tier) + 1).find((candidate) => candidate in settings.agents);
+}
+
+export function newChunk(plan: ChunkState["plan"], settings: Settings): ChunkState {
+  return {
+    plan,
+    urgency: 0,
+    phase: "pending",
+    readyAt: 0,
+    tier: tierInUse(plan.tier, settings),
+    spent: nothingSpent(),
+    merges: [],
+    replayed: false,
+    requests: [],
+    mayBeUnchanged: false,
+    assumptions: [],
+  };
+}

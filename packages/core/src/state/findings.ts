@@ -1,0 +1,33 @@
+import type { FloorFinding, Review } from "../events/values";
+
+export function blocking(findings: readonly FloorFinding[]): FloorFinding[] {
+  return findings.filter((finding) => finding.severity === "block");
+}
+
+/** One line that says where and what. */
+export function headline({ rule, file, line, test, message }: FloorFinding): string {
+  const place = [file && `${file}${line ? `:${line}` : ""}`, test && !message.includes(test) && `"${test}"`]
+    .filter(Boolean)
+    .join(" ");
+  return `${rule}: ${place && `${place}: `}${message}`;
+}
+
+export function inFull(finding: FloorFinding): string {
+  return finding.detail ? `${headline(finding)}\n${finding.detail}` : headline(finding);
+}
+
+export function firstOf(findings: readonly FloorFinding[]): string {
+  const [first, ...rest] = blocking(findings);
+  return first ? `${headline(first)}${rest.length > 0 ? ` (and ${rest.length} more)` : ""}` : "no reason was given";
+}
+
+/** A blocker or a major asks for changes, whatever the verdict field says. */
+export function effectiveVerdict({ verdict, findings }: Review): Review["verdict"] {
+  return verdict !== "spec_flaw" && findings.some(({ severity }) => severity !== "minor")
+    ? "changes_required"
+    : verdict;
+}
+
+export function isApproval(review: Review): boolean {
+  return effectiveVerdict(review).startsWith("pass");
+}

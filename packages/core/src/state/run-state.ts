@@ -1,0 +1,138 @@
+import type { Resources } from "@pawl/fix-loop";
+import type { EffectStart } from "../events/effects";
+import type { EventOf } from "../events/run-event";
+import type {
+  AgentFailure,
+  AgentName,
+  Allowances,
+  Ending,
+  FloorFinding,
+  PlanOutline,
+  Question,
+  Review,
+  Settings,
+  Verdict,
+} from "../events/values";
+import type { ChunkState } from "./chunk-state";
+
+export interface OpenEffect {
+  readonly start: EffectStart;
+  /** When it was logged. Commits that it makes have this time, so doing it again makes the same ones. */
+  readonly time: number;
+  /** Cut short, and left until a resume. */
+  suspended: boolean;
+  /** An earlier process started it, so it may have partly happened. */
+  inherited: boolean;
+  hasCalled: boolean;
+}
+
+export interface CallState {
+  role: string;
+  chunk?: string;
+  tokens: number;
+  /** Not set until a price is reported. */
+  costUsd?: number;
+}
+
+export interface AgentState {
+  fallback: number;
+  waits: number;
+  /** Not yet decided on. */
+  outage?: AgentFailure;
+}
+
+/** What is known of the feature as a whole. Any change to the feature starts it afresh. */
+export interface Verification {
+  acceptance?: FloorFinding[];
+  review?: Review;
+  /** Why each of the reviewer's answers could not be read. */
+  unreadable: string[];
+  ruling?: { proceed: boolean; reason: string };
+  /** The floor's verdict against the source as it last stood. */
+  finalGate?: Verdict;
+}
+
+export interface Decision {
+  actor: "rules" | "decider" | "owner";
+  action: string;
+  reason: string;
+  input_artifacts: string[];
+  decision_tier: "routine" | "consequential";
+  model: string | null;
+  prompt_version: string | null;
+}
+
+export interface RunState {
+  readonly start: EventOf<"run_started">;
+  readonly startedAt: number;
+  /** The time of the owning process's latest event. */
+  now: number;
+  settings: Settings;
+  config: string;
+  allowances: Allowances;
+  notes: string[];
+
+  /** The source commit that the feature is built on, and the feature's tip. */
+  source: string;
+  tip: string;
+  baseline?: EventOf<"baseline_finished">;
+  isBranchChecked: boolean;
+
+  plan?: PlanOutline;
+  planRev: number;
+  planningRound: number;
+  /** The review that a new revision must answer. */
+  flaw?: Review;
+  /** Test changes that a revision declared and the one before did not. */
+  widened: string[];
+  needsRollback: boolean;
+  rollbackConflict?: string;
+
+  chunks: Map<string, ChunkState>;
+  /** Attempts so far of each chunk id, over all revisions, so that branch names never repeat. */
+  attempts: Map<string, number>;
+  mergeCount: number;
+  /** Side branches that the run made. */
+  branches: Map<string, string>;
+  questions: Question[];
+
+  verification: Verification;
+  /** The latest review and verdict of the whole feature, which outlast a fix round for the report. */
+  lastVerification?: Verification;
+  featureFloor?: Verdict;
+  reviewerAttempts: number;
+  landingRaces: number;
+  landed?: string;
+  isCleanedUp: boolean;
+
+  counts: { recodes: number; promotions: number; respecs: number; fixRounds: number };
+  /** A resume grants one more round of whatever budget stopped the run. */
+  hasExtraRound: boolean;
+  decisions: Decision[];
+  used: Resources;
+  calls: CallState[];
+  agents: Partial<Record<AgentName, AgentState>>;
+
+  effectCount: number;
+  effects: Map<number, OpenEffect>;
+  /** Why the run is stopping. Open effects are aborted, and it stops when none is left. */
+  halt?: Ending;
+  stopped?: Ending;
+}
+
+export function freshVerification(): Verification {
+  return { unreadable: [] };
+}
+
+export function agentState(state: RunState, name: AgentName): AgentState {
+  return state.agents[name] ?? { fallback: 0, waits: 0 };
+}
+
+/** The effects that a process should be performing now. */
+export function activeEffects(state: RunState): OpenEffect[] {
+  return [...state.effects.values()].filter((effect) => !effect.suspended);
+}
+
+export function chunksIn(state: RunState, ...phases: ChunkState["phase"][]): ChunkState[] {
+  return [...state.chunks.values()].filter((chunk) => phases.includes(chunk.phase));
+}
