@@ -58,7 +58,43 @@ importers:
         specifier: ~4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
+  apps/cli:
+    devDependencies:
+      '@pawl/floor':
+        specifier: workspace:^
+        version: link:../../packages/floor
+      '@pawl/git':
+        specifier: workspace:^
+        version: link:../../packages/git
+      '@pawl/plan':
+        specifier: workspace:^
+        version: link:../../packages/plan
+      '@pawl/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+
+  packages/core:
+    dependencies:
+      '@pawl/fix-loop':
+        specifier: workspace:^
+        version: link:../fix-loop
+      '@pawl/plan':
+        specifier: workspace:^
+        version: link:../plan
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/events:
+    dependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/fix-loop:
     dependencies:
       zod:
         specifier: 'catalog:'
@@ -151,6 +187,42 @@ importers:
       execa:
         specifier: 'catalog:'
         version: 9.6.1
+
+  packages/runtime:
+    dependencies:
+      '@pawl/core':
+        specifier: workspace:^
+        version: link:../core
+      '@pawl/events':
+        specifier: workspace:^
+        version: link:../events
+      '@pawl/fix-loop':
+        specifier: workspace:^
+        version: link:../fix-loop
+      '@pawl/floor':
+        specifier: workspace:^
+        version: link:../floor
+      '@pawl/git':
+        specifier: workspace:^
+        version: link:../git
+      '@pawl/harness':
+        specifier: workspace:^
+        version: link:../harness
+      '@pawl/plan':
+        specifier: workspace:^
+        version: link:../plan
+      '@pawl/planner':
+        specifier: workspace:^
+        version: link:../planner
+      '@pawl/process':
+        specifier: workspace:^
+        version: link:../process
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
 packages:
 

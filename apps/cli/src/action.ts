@@ -1,0 +1,61 @@
+import type { Command } from "commander";
+import { EXIT } from "./output/exit-codes";
+import { printJson, printText } from "./output/print";
+
+export interface GlobalFlags {
+  repo?: string;
+  config?: string;
+  json?: boolean;
+}
+
+/** What a command has to say, in both forms. */
+export interface Result {
+  json: unknown;
+  text: string;
+  exitCode?: number;
+}
+
+export interface Invocation<Flags> {
+  args: string[];
+  flags: Flags & GlobalFlags;
+  runtime: typeof import("@pawl/runtime");
+  /** Aborted by Ctrl-C, SIGTERM or a closed terminal. */
+  signal: AbortSignal;
+}
+
+/** The command was interrupted before it had a result. */
+export class Interrupted extends Error {
+  override name = "Interrupted";
+}
+
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(name, () => {
+      // Only a second Ctrl-C is impatience: a closing terminal can send several signals at once.
+      if (controller.signal.aborted && name === "SIGINT") process.exit(EXIT.cancelled);
+      controller.abort(new Interrupted("Cancelled."));
+    });
+  }
+  return controller.signal;
+}
+
+/** Wraps a command's work with what all share: flags, signals, output and the exit code. A command that prints as it goes returns nothing. */
+export function action<Flags = object>(
+  work: (invocation: Invocation<Flags>) => Promise<Result | undefined>,
+): (this: Command) => Promise<void> {
+  return async function () {
+    const flags = this.optsWithGlobals() as Flags & GlobalFlags;
+    const runtime = await import("@pawl/runtime");
+    // `gc` reports how many there were. A state folder that cannot be read fails the commands that need it.
+    if (this.name() !== "gc") await runtime.endStrays().catch(() => 0);
+    const signal = interruption();
+    const result = await work({ args: this.args, flags, runtime, signal }).catch((error: unknown) => {
+      throw signal.aborted ? signal.reason : error;
+    });
+    if (!result) return;
+    if (flags.json) printJson(result.json);
+    else printText(result.text);
+    process.exitCode = result.exitCode ?? EXIT.done;
+  };
+}

@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { action } from "../action";
+import { oneLine } from "../output/print";
+
+export function answerCommand(program: Command): void {
+  program
+    .command("answer")
+    .description("answer a question that blocks a run")
+    .argument("<slug>")
+    .argument("<question-id>")
+    .argument("<text>")
+    .action(
+      action(async ({ args: [slug = "", question = "", text = ""], flags, runtime }) => {
+        const report = await runtime.answer({ repo: flags.repo, slug, question, text });
+        return { json: report, text: oneLine(`Answered ${question}. ${report.next ? `Next: ${report.next}` : ""}`) };
+      }),
+    );
+}

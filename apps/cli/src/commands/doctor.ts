@@ -1,0 +1,36 @@
+import type { DoctorFinding } from "@pawl/runtime";
+import type { Command } from "commander";
+import { action } from "../action";
+import { confirmOnTerminal } from "../confirm";
+import { EXIT } from "../output/exit-codes";
+import { clean, printText, styled } from "../output/print";
+
+const STYLES = { ok: "green", warn: "yellow", fail: "red" } as const;
+const NAME_WIDTH = 10;
+
+function show({ name, status, message }: DoctorFinding): void {
+  const indented = clean(message).replaceAll("\n", `\n${" ".repeat(NAME_WIDTH + 8)}`);
+  printText(`${styled(STYLES[status], status.padEnd(4))}  ${name.padEnd(NAME_WIDTH)}  ${indented}`);
+}
+
+export function doctorCommand(program: Command): void {
+  program
+    .command("doctor")
+    .description("say what would stop a run, and how to mend it")
+    .option("--source-branch <name>", "the branch that runs would start from")
+    .option("--quick", "do not run setup and the checks")
+    .action(
+      action<{ sourceBranch?: string; quick?: boolean }>(async ({ flags, runtime, signal }) => {
+        const report = await runtime.doctor({
+          ...flags,
+          signal,
+          confirm: confirmOnTerminal(signal),
+          onFinding: flags.json ? undefined : show,
+        });
+        const text = report.ok
+          ? '\nReady. Next: pawl run "what to build"'
+          : "\nA run would stop at each line marked fail.";
+        return { json: report, text, exitCode: report.ok ? EXIT.done : EXIT.failed };
+      }),
+    );
+}

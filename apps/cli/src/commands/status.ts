@@ -1,0 +1,32 @@
+import type { RunReport } from "@pawl/runtime";
+import type { Command } from "commander";
+import { action } from "../action";
+import { clean, styled, table } from "../output/print";
+import { statusStyle, summaryOf } from "../output/summary";
+import { spend } from "../output/units";
+
+function row({ slug, status, chunks, chunk_count, started_at, resources }: RunReport): string[] {
+  const merged = chunks.filter((chunk) => chunk.merged).length;
+  const started = new Date(started_at).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
+  return [slug, styled(statusStyle(status), status), `${merged}/${chunk_count}`, started, spend(resources)];
+}
+
+export function statusCommand(program: Command): void {
+  program
+    .command("status")
+    .description("show one run, or list them all")
+    .argument("[slug]")
+    .action(
+      action(async ({ args: [slug], flags, runtime }) => {
+        if (slug !== undefined) {
+          const report = await runtime.status({ repo: flags.repo, slug });
+          return { json: report, text: summaryOf(report, flags) };
+        }
+        const list = await runtime.listRuns(flags);
+        const runs =
+          list.runs.length > 0 ? [table([["RUN", "STATUS", "CHUNKS", "STARTED", "SPEND"], ...list.runs.map(row)])] : [];
+        const lines = [...runs, ...(list.unreadable ?? []).map(({ slug, message }) => clean(`${slug}: ${message}`))];
+        return { json: list, text: lines.join("\n") || 'No runs yet. Start one with: pawl run "what to build"' };
+      }),
+    );
+}

@@ -1,0 +1,120 @@
+import type { RunEvent } from "@pawl/runtime";
+import { oneLine, type Style } from "./print";
+import { counted, short, testCounts } from "./units";
+
+type Of<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+type Findings = Of<"acceptance_finished">["findings"];
+
+export interface Line {
+  text: string;
+  style?: Style;
+}
+
+const FINDINGS_SHOWN = 3;
+
+const say = (text: string, style?: Style): Line => ({ text: oneLine(text), style });
+
+function blocks(findings: Findings): Line[] {
+  const all = findings.filter(({ severity }) => severity === "block");
+  const shown = all
+    .slice(0, FINDINGS_SHOWN)
+    .map(({ rule, file, message }) => ({ text: `  ${oneLine(`${rule}: ${file ? `${file}: ` : ""}${message}`)}` }));
+  return all.length > shown.length ? [...shown, { text: `  and ${all.length - shown.length} more` }] : shown;
+}
+
+function gateResult({ chunk, merged, verdict, conflicts = [] }: Of<"gate_finished">["results"][number]): Line[] {
+  if (!verdict) return [say(`${chunk}: conflicts with merged work in ${conflicts.join(", ")}`, "red")];
+  if (merged) return [say(`${chunk}: passed the floor and merged (${testCounts(verdict.tests.head)})`, "green")];
+  return [say(`${chunk}: blocked by the floor`, "red"), ...blocks(verdict.findings)];
+}
+
+function coderResult(chunk: string, { outcome, gave_up, questions, failure, work }: Of<"coder_finished">): Line[] {
+  if (gave_up) return [say(`${chunk}: gave up: ${gave_up}`, "yellow")];
+  if (questions?.length) return questions.map(({ text }) => say(`${chunk}: asks: ${text}`, "yellow"));
+  if (outcome === "committed" && work) return [say(`${chunk}: committed ${short(work.head)}`)];
+  if (outcome === "no_change") return [say(`${chunk}: changed nothing`)];
+  return [
+    say(`${chunk}: ${outcome}${failure ? `: ${failure.message}` : ""}`, outcome === "cancelled" ? undefined : "red"),
+  ];
+}
+
+function decision({ step, reason }: Of<"decision_made">): Line {
+  switch (step.action) {
+    case "recode":
+      return say(`${step.chunk}: sent back to its coder`, "yellow");
+    case "continue":
+      return say(`${step.chunk}: was cut off, and goes on from its work`, "yellow");
+    case "promote":
+      return say(`${step.chunk}: promoted to the ${step.tier} tier`, "yellow");
+    case "stop_chunk":
+      return say(`${step.chunk}: stopped`, "red");
+    case "fix":
+      return say(`Fixing ${step.chunks.map(({ chunk }) => chunk).join(", ")}`, "yellow");
+    default:
+      return say(reason, "yellow");
+  }
+}
+
+function planned(plan: Of<"planner_finished">["plan"]): Line[] {
+  return plan
+    ? [say(`Plan: ${counted(plan.chunks.length, "chunk")}: ${plan.chunks.map(({ id }) => id).join(", ")}`)]
+    : [];
+}
+
+/** Puts a run's events into words, in order. Bookkeeping gives no line. */
+export class Narrator {
+  readonly #chunkOfEffect = new Map<number, string>();
+
+  readonly #tellers: { [Type in RunEvent["type"]]?: (event: Of<Type>) => Line[] } = {
+    run_started: (event) => [
+      say(`Run ${event.slug}, from ${event.source_branch} at ${short(event.source_commit)}`, "bold"),
+      ...planned(event.plan),
+    ],
+    run_resumed: () => [say("Resumed", "bold")],
+    cancel_requested: () => [say("Cancelling", "yellow")],
+    question_answered: ({ id, answer }) => [say(`${id} was answered: ${answer}`)],
+    decision_made: (event) => [decision(event)],
+    baseline_finished: ({ problems, notes, tests }) =>
+      problems.length > 0
+        ? [say("Baseline: the checks do not work", "red")]
+        : [say(`Baseline: ${testCounts(tests)}`), ...notes.map((note) => say(note, "yellow"))],
+    planner_started: ({ revise }) => [say(revise ? "Planning again" : "Planning")],
+    planner_finished: ({ plan }) => planned(plan),
+    coder_started: ({ chunk, attempt, agent }) => [
+      say(`${chunk}: coding${attempt > 1 ? `, attempt ${attempt}` : ""}${agent === "code" ? "" : ` (${agent} tier)`}`),
+    ],
+    coder_finished: (event) => coderResult(this.#chunkOfEffect.get(event.effect) ?? "A chunk", event),
+    gate_finished: ({ results }) => results.flatMap(gateResult),
+    acceptance_finished: ({ findings }) =>
+      blocks(findings).length > 0
+        ? [say("Acceptance checks failed", "red"), ...blocks(findings)]
+        : [say("Acceptance checks passed", "green")],
+    reviewer_started: () => [say("Reviewing")],
+    reviewer_finished: ({ review, unreadable }) => {
+      if (review) return [say(`Review: ${review.verdict.replaceAll("_", " ")}. ${review.summary}`)];
+      return unreadable ? [say(`Review: unreadable. ${unreadable}`, "red")] : [];
+    },
+    decider_finished: ({ ruling }) =>
+      ruling ? [say(`Decider: ${ruling.proceed ? "proceed" : "escalate"}. ${ruling.reason}`)] : [],
+    rollback_finished: ({ conflict, replayed }) =>
+      conflict ? [] : [say(`Rebuilt the feature from ${counted(replayed.length, "kept change")}`)],
+    final_gate_finished: ({ verdict }) =>
+      verdict && !verdict.passed
+        ? [say("The feature is blocked by the floor", "red"), ...blocks(verdict.findings)]
+        : [],
+    landing_finished: ({ landed, obstacle }) =>
+      landed || obstacle ? [] : [say("Not landed yet: gating against the source again", "yellow")],
+    wait_started: ({ reason, until }) => [
+      say(`${reason} Waiting until ${new Date(until).toLocaleString()}.`, "yellow"),
+    ],
+  };
+
+  tell(event: RunEvent): Line[] {
+    if (event.type === "coder_started") this.#chunkOfEffect.set(event.effect, event.chunk);
+    return (this.#tellers[event.type] as ((event: RunEvent) => Line[]) | undefined)?.(event) ?? [];
+  }
+
+  chunkOf(effect: number): string | undefined {
+    return this.#chunkOfEffect.get(effect);
+  }
+}

@@ -1,0 +1,80 @@
+import type { RunReport, RunStatus } from "@pawl/runtime";
+import type { GlobalFlags, Result } from "../action";
+import { stateLabel } from "./board";
+import { exitCodeOfRun } from "./exit-codes";
+import { clean, oneLine, type Style, styled, table } from "./print";
+import { counted, duration, shellWord, short, spend, testCounts } from "./units";
+
+export function statusStyle(status: RunStatus): Style {
+  if (status === "merged" || status === "ready") return "green";
+  if (status === "running") return "cyan";
+  return ["blocked", "escalated", "cancelled", "interrupted"].includes(status) ? "yellow" : "red";
+}
+
+function heading({ status, slug, source_branch, integration_branch, final_commit }: RunReport): string {
+  if (final_commit) return `Landed ${slug} on ${source_branch} as ${short(final_commit)}.`;
+  if (status === "ready")
+    return `${slug} passed, and is ready on ${integration_branch}. ${source_branch} is unchanged.`;
+  if (status === "running") return `${slug} is running.`;
+  return `${slug} has not landed: ${status.replaceAll("_", " ")}. ${source_branch} is unchanged.`;
+}
+
+function facts(report: RunReport): string[][] {
+  const { feature_floor: floor, verify, resources, branches_preserved: kept } = report;
+  const warnings = floor?.findings.filter(({ severity }) => severity === "warn") ?? [];
+  const rows: (string[] | false | null)[] = [
+    floor && [
+      "Floor",
+      `${floor.passed ? "passed" : "blocked"}: ${testCounts(floor.tests.head)} (${floor.tests.base.passed} before)`,
+    ],
+    ...warnings
+      .slice(0, 5)
+      .map(({ rule, file, message }) => ["Warning", `${rule}: ${file ? `${file}: ` : ""}${message}`]),
+    warnings.length > 5 && ["Warning", `and ${warnings.length - 5} more; --json has all`],
+    ...(floor?.not_checked ?? []).map((gap) => ["Not checked", gap]),
+    verify?.verdict ? ["Review", `${verify.verdict.replaceAll("_", " ")}: ${verify.summary}`] : null,
+    ...(verify?.findings ?? []).slice(0, 10).map(({ severity, message }) => ["", `${severity}: ${message}`]),
+    [
+      "Used",
+      [duration(resources.wall_time_secs), counted(resources.processes, "agent call"), spend(resources)]
+        .filter(Boolean)
+        .join(", "),
+    ],
+    kept.length > 0 && [
+      "Kept on",
+      `${kept.slice(0, 6).join(", ")}${kept.length > 6 ? ` and ${kept.length - 6} more` : ""}`,
+    ],
+  ];
+  return rows.flatMap((row) => (row ? [row.map((cell) => oneLine(cell))] : []));
+}
+
+/** What landed; or why not, and which command comes next. */
+export function summaryOf(report: RunReport, { repo }: GlobalFlags): string {
+  const chunks = report.chunks.map((chunk) => [
+    chunk.id,
+    stateLabel(chunk),
+    counted(chunk.attempts, "attempt"),
+    spend(chunk.spend),
+    oneLine(chunk.title, 60),
+  ]);
+  const next =
+    report.next && `Next: ${styled("bold", `${clean(report.next)}${repo ? ` --repo ${shellWord(repo)}` : ""}`)}`;
+  const parts = [
+    styled(statusStyle(report.status), heading(report)),
+    table(chunks, "  "),
+    table(facts(report), "  "),
+    clean(report.failure ?? ""),
+    next,
+  ];
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** The result of a command that drove a run. */
+export function runResult(report: RunReport, flags: GlobalFlags): Result {
+  const { error, plan_rev, slug } = report;
+  return {
+    json: error && plan_rev === 0 ? { error, slug } : report,
+    text: summaryOf(report, flags),
+    exitCode: exitCodeOfRun(report),
+  };
+}

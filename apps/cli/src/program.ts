@@ -1,0 +1,42 @@
+import { Command } from "commander";
+import { version } from "../package.json";
+import { answerCommand } from "./commands/answer";
+import { cancelCommand } from "./commands/cancel";
+import { demoCommand } from "./commands/demo";
+import { doctorCommand } from "./commands/doctor";
+import { gcCommand } from "./commands/gc";
+import { initCommand } from "./commands/init";
+import { logCommand } from "./commands/log";
+import { planCommand } from "./commands/plan";
+import { resumeCommand } from "./commands/resume";
+import { runCommand } from "./commands/run";
+import { statusCommand } from "./commands/status";
+
+// So that --help is quick, a command's file imports other packages only inside its action.
+const COMMANDS = [
+  demoCommand,
+  initCommand,
+  doctorCommand,
+  runCommand,
+  planCommand,
+  statusCommand,
+  logCommand,
+  resumeCommand,
+  cancelCommand,
+  answerCommand,
+  gcCommand,
+];
+
+export function buildProgram(): Command {
+  const program = new Command("pawl")
+    .description("Takes a feature request and returns merged code with proof.")
+    .version(version)
+    .option("--repo <dir>", "the repository (default: the current directory)")
+    .option("--config <file>", "a config to use in place of pawl.yaml")
+    .option("--json", "print the result as JSON, and nothing else on stdout")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  return program;
+}

@@ -1,0 +1,94 @@
+import { describeIssues } from "@pawl/plan";
+import { z } from "zod";
+import type { CallResult } from "../store/finished-calls";
+
+const remarks = z.array(z.object({ id: z.string().optional(), text: z.string().trim().min(1) }));
+
+export const coderAnswer = z.object({
+  summary: z.string().optional(),
+  assumptions: remarks.optional(),
+  questions: remarks.optional(),
+  gave_up: z.string().optional(),
+});
+
+export const reviewerAnswer = z.object({
+  verdict: z.enum(["pass", "pass_with_minors", "changes_required", "spec_flaw"]),
+  summary: z.string().default(""),
+  findings: z
+    .array(
+      z.object({
+        severity: z.enum(["blocker", "major", "minor"]),
+        message: z.string(),
+        chunk: z.string().optional(),
+        file: z.string().optional(),
+        fix_now: z
+          .enum([
+            "breaks_gate",
+            "security_or_data",
+            "user_visible",
+            "normal_use",
+            "built_upon",
+            "contradicts_design",
+            "scaling_cost",
+          ])
+          .optional(),
+      }),
+    )
+    .default([]),
+});
+
+export const deciderAnswer = z.object({ decision: z.enum(["proceed", "escalate"]), reason: z.string() });
+
+export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
+  return z.toJSONSchema(schema, { io: "input", target: "draft-7" });
+}
+
+const LONGEST_TEXT = 8000;
+
+/** Models write null for what they leave out, and nothing bounds how much they write. */
+function tidied(answer: unknown): unknown {
+  const tidy = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? value.slice(0, LONGEST_TEXT) : (value ?? undefined);
+  return JSON.parse(JSON.stringify(answer, tidy) ?? "null");
+}
+
+/** The answer, or why there is none to rely on. */
+export function readAnswer<Schema extends z.ZodType>(
+  schema: Schema,
+  result: CallResult,
+): { answer: z.output<Schema> } | { fault: string } {
+  if (result.ended === "timeout") return { fault: "The call ran out of time." };
+  if (result.ended !== "finished") return { fault: `The call failed: ${result.failure?.message}` };
+  if (result.answer === undefined)
+    return { fault: `The answer was not JSON: ${JSON.stringify(result.text.slice(0, 200))}` };
+  const value = tidied(result.answer);
+  const parsed = schema.safeParse(value);
+  return parsed.success
+    ? { answer: parsed.data }
+    : { fault: describeIssues(parsed.error, schema, value).slice(0, 10).join(" ") };
+}
+
+/** A coder's answer is optional, so each part that can be read counts by itself. */
+export function readCoderAnswer(
+  result: CallResult,
+): { summary?: string; gave_up?: string } & Partial<
+  Record<"assumptions" | "questions", { id: string; text: string }[]>
+> {
+  const value = Object(tidied(result.answer)) as Record<string, unknown>;
+  const text = (key: string): string | undefined => z.string().trim().min(1).safeParse(value[key]).data;
+  const numbered = (key: string, prefix: string): { id: string; text: string }[] | undefined => {
+    const entries = Array.isArray(value[key])
+      ? value[key].map((entry) => (typeof entry === "string" ? { text: entry } : entry))
+      : undefined;
+    return remarks
+      .safeParse(entries)
+      .data?.map(({ id, text }, index) => ({ id: id?.trim() || `${prefix}-${index + 1}`, text }));
+  };
+  const gave_up = value.gave_up === true ? (text("summary") ?? "It gave no reason.") : text("gave_up");
+  return {
+    summary: text("summary"),
+    gave_up,
+    assumptions: numbered("assumptions", "A"),
+    questions: numbered("questions", "Q"),
+  };
+}

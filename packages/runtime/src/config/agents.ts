@@ -1,0 +1,35 @@
+import type { AgentName, Settings } from "@pawl/core";
+import { type AgentConfig, agentProblems, type Harnesses } from "@pawl/harness";
+import type { Config } from "./schema";
+
+const ALWAYS_PRESENT: AgentName[] = ["planner", "code", "reviewer"];
+const AGENT_NAMES: AgentName[] = [...ALWAYS_PRESENT, "mid", "high", "scout", "decider"];
+const DEFAULT_AGENT: AgentConfig = { harness: "claude" };
+
+/** An agent followed by its fallbacks. Empty for an optional agent that the config does not set. */
+export function agentChain({ agents }: Config, name: AgentName): AgentConfig[] {
+  const chain: AgentConfig[] = [];
+  const first = agents?.[name] ?? (ALWAYS_PRESENT.includes(name) ? (agents?.default ?? DEFAULT_AGENT) : undefined);
+  for (let agent = first; agent; agent = agent.fallback) chain.push(agent);
+  return chain;
+}
+
+export function fallbackCounts(config: Config): Settings["agents"] {
+  const chains = AGENT_NAMES.map((name) => [name, agentChain(config, name).length - 1] as const);
+  return Object.fromEntries(chains.filter(([, fallbacks]) => fallbacks >= 0));
+}
+
+/** The agents that a run will call, if nothing goes wrong. */
+export function agentsNeeded(config: Config, { plans }: { plans: boolean }): AgentName[] {
+  const unused: AgentName[] = [];
+  if (!plans) unused.push("planner", "scout");
+  if (config.review === false) unused.push("reviewer", "decider");
+  return AGENT_NAMES.filter((name) => !unused.includes(name));
+}
+
+/** What would keep the agents from starting, found with no call of a model. */
+export async function problemsOfAgents(config: Config, harnesses: Harnesses, names: AgentName[]): Promise<string[]> {
+  const agents = new Set(names.flatMap((name) => agentChain(config, name)));
+  const problems = await Promise.all([...agents].map((agent) => agentProblems(agent, harnesses, process.env)));
+  return [...new Set(problems.flat())];
+}

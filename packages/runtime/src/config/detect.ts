@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { detectChecks, detectSetup } from "@pawl/floor";
+import type { Repository } from "@pawl/git";
+import { badInput } from "../errors";
+import { pawlDir } from "../store/places";
+import type { Config } from "./schema";
+
+export interface Commands {
+  setup: string | undefined;
+  checks: NonNullable<Config["checks"]>;
+}
+
+/** The `setup` and the checks that a commit's files call for. */
+export async function detectCommands(repo: Repository, commit: string): Promise<Commands> {
+  const files = {
+    list: (await repo.listFiles(commit)).map((file) => file.path),
+    read: (file: string) => repo.readFile(commit, file),
+  };
+  const [setup, checks] = await Promise.all([detectSetup(files), detectChecks(files)]);
+  return { setup, checks: checks ?? {} };
+}
+
+/** The commands that may be shown, to an agent too: hidden checks are left out. */
+export function commandLines(checks: Commands["checks"]): { name: string; run: string }[] {
+  return Object.entries(checks).flatMap(([name, check]) => {
+    if (typeof check === "string") return { name, run: check };
+    return check.hidden ? [] : { name, run: check.run };
+  });
+}
+
+export type Confirm = (commands: { name: string; run: string }[]) => Promise<boolean>;
+
+/** Shows the commands that Pawl chose by itself, and remembers a yes until they change. */
+export async function confirmDetected(
+  repo: Repository,
+  commit: string,
+  config: Config,
+  confirm: Confirm | undefined,
+): Promise<void> {
+  if (!confirm) return;
+  const { setup, checks } = await detectCommands(repo, commit);
+  const commands = [
+    ...(config.setup === undefined && setup ? [{ name: "setup", run: setup }] : []),
+    ...(config.checks ? [] : commandLines(checks)),
+  ];
+  const mark = path.join(
+    pawlDir(repo),
+    "confirmed",
+    createHash("sha256").update(JSON.stringify(commands)).digest("hex"),
+  );
+  if (commands.length === 0 || fs.existsSync(mark)) return;
+  if (!(await confirm(commands)))
+    throw badInput("Nothing was run. Write the right commands in pawl.yaml; `pawl init` makes a start.");
+  fs.mkdirSync(path.dirname(mark), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(mark, "");
+}

@@ -1,0 +1,104 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Repository } from "@pawl/git";
+import { parseDocument } from "yaml";
+import { badInput, parseInput } from "../errors";
+import { decodeText, readText, type TextLimits } from "../input/text-file";
+import { type Config, configSchema } from "./schema";
+
+export const CONFIG_FILE = "pawl.yaml";
+const MAX_CONFIG_BYTES = 2 ** 20;
+
+interface ConfigSource {
+  file?: string;
+  commit?: string;
+  /** What the user calls that commit. */
+  label: string;
+}
+
+export interface LoadedConfig {
+  config: Config;
+  /** As written. This is what a run freezes. */
+  text: string;
+  /** What relative paths of plugins start from. */
+  baseDir: string;
+  /** Which file was read, and whether the user's copy differs from it. */
+  notice: string;
+}
+
+/** A key with nothing after it, as when its entries are commented out, is a key that is not set. */
+function withoutEmptyKeys(value: unknown): unknown {
+  if (value === null || typeof value !== "object" || Array.isArray(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, inner]) => (inner === null ? [] : [[key, withoutEmptyKeys(inner)]])),
+  );
+}
+
+export function parseConfig(text: string, name: string): Config {
+  let value: unknown;
+  try {
+    const document = parseDocument(text, { merge: true, logLevel: "silent" });
+    if (document.errors[0]) throw document.errors[0];
+    value = withoutEmptyKeys(document.toJS());
+  } catch (error) {
+    throw badInput(`${name} is not valid YAML: ${(error as Error).message.trim()}`);
+  }
+  return parseInput(configSchema, value ?? {}, `${name} is not a valid config`);
+}
+
+function limitsFor(name: string): TextLimits {
+  return { name: `the config ${name}`, maxBytes: MAX_CONFIG_BYTES };
+}
+
+async function readConfigFile(file: string, name: string, notice: string): Promise<LoadedConfig> {
+  const text = await readText(file, limitsFor(name));
+  return { config: parseConfig(text, name), text, baseDir: path.dirname(path.resolve(file)), notice };
+}
+
+async function findConfig(repo: Repository, from: ConfigSource): Promise<LoadedConfig> {
+  if (from.file !== undefined) return readConfigFile(from.file, from.file, `Config: ${from.file}.`);
+  const ownCopy = path.join(repo.root, CONFIG_FILE);
+  const [committed] = from.commit ? await repo.readBlobs([`${from.commit}:${CONFIG_FILE}`]) : [];
+  if (!committed) {
+    if (fs.existsSync(ownCopy))
+      return readConfigFile(
+        ownCopy,
+        CONFIG_FILE,
+        `Config: ${CONFIG_FILE} in your working tree, as ${from.label} has none.`,
+      );
+    return {
+      config: {},
+      text: "",
+      baseDir: repo.root,
+      notice: `Config: none, so everything is detected. \`pawl init\` writes a ${CONFIG_FILE}.`,
+    };
+  }
+  const name = `${CONFIG_FILE} on ${from.label}`;
+  const text = decodeText(committed, limitsFor(name));
+  const differs = text !== (await readText(ownCopy, limitsFor(CONFIG_FILE)).catch(() => undefined));
+  const difference = differs
+    ? ` Your copy differs and is not used: commit it to ${from.label}, or pass --config ${CONFIG_FILE}.`
+    : "";
+  try {
+    return { config: parseConfig(text, name), text, baseDir: repo.root, notice: `Config: ${name}.${difference}` };
+  } catch (error) {
+    throw badInput(`${(error as Error).message}${difference && `\n${difference.trim()}`}`);
+  }
+}
+
+export function hasHiddenChecks({ checks = {} }: Config): boolean {
+  return Object.values(checks).some((check) => typeof check === "object" && check.hidden);
+}
+
+/**
+ * The config from `file`, else from the commit that work is judged against, else from the user's working tree.
+ * A change can therefore never relax the rules that it is judged by.
+ */
+export async function loadConfig(repo: Repository, from: ConfigSource): Promise<LoadedConfig> {
+  const loaded = await findConfig(repo, from);
+  const isOutside = from.file !== undefined && !path.resolve(from.file).startsWith(`${repo.root}/`);
+  if (isOutside || !hasHiddenChecks(loaded.config)) return loaded;
+  throw badInput(
+    "A check with `hidden: true` is not hidden in a file that agents can read. Keep the config outside the repository, and name it with --config.",
+  );
+}

@@ -1,0 +1,53 @@
+import { limitsSchema } from "@pawl/fix-loop";
+import { floorConfigShape } from "@pawl/floor";
+import { agentConfigSchema } from "@pawl/harness";
+import { z } from "zod";
+
+const agent = (role: string): z.ZodOptional<typeof agentConfigSchema> => agentConfigSchema.optional().describe(role);
+
+export const landModeSchema = z.enum(["merge", "branch"]);
+export const concurrencySchema = z.int().min(1).max(256);
+
+export const configSchema = z.strictObject({
+  version: z
+    .literal(1, "is not one that this Pawl reads; upgrade Pawl")
+    .optional()
+    .describe("The format of this file."),
+  ...floorConfigShape,
+  land: z
+    .strictObject({
+      mode: landModeSchema
+        .optional()
+        .describe("`merge` moves the source branch; `branch` leaves the gated work on feat/<slug>."),
+      squash: z.boolean().optional().describe("Land one plain commit in place of a merge."),
+      title: z
+        .string()
+        .trim()
+        .min(1)
+        .optional()
+        .describe("The subject of the commit that lands. {title} and {slug} are filled in."),
+    })
+    .optional(),
+  agents: z
+    .strictObject({
+      default: agent("For planner, code and reviewer, unless they are set."),
+      planner: agent("Turns the intent into a plan."),
+      scout: agent("Reads the repository for the planner of a large request."),
+      code: agent("Builds chunks."),
+      mid: agent("Takes over a chunk whose retries are spent."),
+      high: agent("Takes over after `mid`."),
+      reviewer: agent("Judges the feature against the intent."),
+      decider: agent("Rules on landing and on a new plan, and may ask for the owner."),
+    })
+    .optional(),
+  review: z.boolean().optional().describe("False skips the reviewer. Acceptance checks still run."),
+  sandbox: z
+    .enum(["auto", "on", "off"])
+    .optional()
+    .describe("Confines agents and checks. `auto` does so where it can."),
+  concurrency: concurrencySchema.optional().describe("How many coders work at once. Default: 4."),
+  limits: limitsSchema.partial().optional(),
+  plugins: z.array(z.string().min(1)).optional().describe("Harness plugins: paths or package names."),
+});
+
+export type Config = z.output<typeof configSchema>;

@@ -1,0 +1,26 @@
+import { deciderAnswer, jsonSchemaOf, readAnswer } from "../agents/answers";
+import { agentOf, consult, metOutage } from "../agents/call";
+import { DECIDER_PROMPT_VERSION, deciderPrompt } from "../prompts/decider";
+import type { Effect } from "./effect";
+
+export const decider: Effect<"decider"> = {
+  async perform(start, context) {
+    const prompt = deciderPrompt(await context.store.intent(), start);
+    const request = {
+      key: `decider-${start.effect}`,
+      start,
+      attempt: 1,
+      prompt,
+      answerSchema: jsonSchemaOf(deciderAnswer),
+    };
+    const result = await consult(start.commit, { ...request, role: "decider" }, context);
+    if (metOutage(result)) return { outage: result.failure };
+    const read = readAnswer(deciderAnswer, result);
+    const { model, harness } = agentOf(context.config, start);
+    const ruling =
+      "answer" in read
+        ? { proceed: read.answer.decision === "proceed", reason: read.answer.reason }
+        : { proceed: false, reason: `Its ruling could not be read. ${read.fault}` };
+    return { ruling: { ...ruling, model: model ?? harness, prompt_version: DECIDER_PROMPT_VERSION } };
+  },
+};

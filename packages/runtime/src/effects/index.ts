@@ -1,0 +1,31 @@
+import type { EffectKind } from "@pawl/core";
+import { acceptance } from "./acceptance";
+import { baseline } from "./baseline";
+import { branchCheck } from "./branch-check";
+import { cleanup } from "./cleanup";
+import { coder } from "./coder";
+import { decider } from "./decider";
+import type { Effect } from "./effect";
+import { finalGate } from "./final-gate";
+import { gate } from "./gate";
+import { landing } from "./landing";
+import { planner } from "./planner";
+import { reviewer } from "./reviewer";
+import { rollback } from "./rollback";
+import { wait } from "./wait";
+
+export const EFFECTS: Record<EffectKind, Effect<EffectKind>> = {
+  baseline,
+  planner,
+  branch_check: branchCheck,
+  coder,
+  gate,
+  acceptance,
+  reviewer,
+  decider,
+  rollback,
+  final_gate: finalGate,
+  landing,
+  cleanup,
+  wait,
+} satisfies { [Kind in EffectKind]: Effect<Kind> };

@@ -1,0 +1,54 @@
+import path from "node:path";
+import type { Started } from "@pawl/core";
+import type { Checkout } from "@pawl/floor";
+import { makePlan, type PlannerCall } from "@pawl/planner";
+import { callIn, metOutage } from "../agents/call";
+import { planningFault, planningSetup } from "../agents/planning";
+import { storePlan } from "../input/plan";
+import type { CallResult } from "../store/finished-calls";
+import type { Effect, EffectContext } from "./effect";
+
+async function callPlanner(call: PlannerCall, start: Started<"planner">, context: EffectContext): Promise<CallResult> {
+  const { store, workspace, finishedCalls, signal } = context;
+  const { role, prompt, answerSchema } = call;
+  const request = {
+    key: `plan-${start.round}-${call.key}`,
+    start: role === "scout" ? { ...start, agent: role, fallback: 0 } : start,
+    attempt: store.state.calls.filter((made) => made.role === role).length + 1,
+    role,
+    prompt,
+    answerSchema,
+    signal: call.signal,
+    onActivity: call.onActivity,
+  };
+  const inCheckout = async (checkout: Checkout): Promise<CallResult> =>
+    callIn(checkout, { ...request, tools: await call.tools(checkout.scratchDir) }, context);
+  return finishedCalls.get(request.key) ?? workspace.use(start.commit, inCheckout, { signal });
+}
+
+/** Safe to repeat: the planner keeps what it has recorded, and a call that finished is not made again. */
+export const planner: Effect<"planner"> = {
+  async perform(start, context) {
+    const { store, config, options, signal } = context;
+    const { revise } = start;
+    const result = await makePlan({
+      ...(await planningSetup(store.repo, start.commit, config)),
+      intent: await store.intent(),
+      storeDir: path.join(store.dir, "planning", String(start.round)),
+      files: options.files.length > 0 ? options.files : undefined,
+      notes: start.notes,
+      revise: revise && {
+        plan: await store.plan(revise.plan),
+        summary: revise.review.summary,
+        findings: revise.review.findings.map(({ message }) => message),
+      },
+      signal,
+      call: (call) => callPlanner(call, start, context),
+    });
+    const drafts = await Promise.all(result.drafts.map((draft) => store.blobs.put(draft)));
+    if (result.outcome === "planned") return { plan: await storePlan(store.blobs, result.plan), drafts };
+    if (result.outcome === "invalid") return { error: planningFault(result), drafts };
+    if (metOutage(result.result)) return { outage: result.result.failure, drafts };
+    throw new Error("Planning was cancelled.");
+  },
+};

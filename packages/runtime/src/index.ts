@@ -1,0 +1,15 @@
+export type { ChunkReport, RunEvent, RunReport, RunStatus } from "@pawl/core";
+export type { Limits } from "@pawl/fix-loop";
+export { faultOf, PawlError } from "./errors";
+export { readIntent } from "./input/intent";
+export { readPlan } from "./input/plan";
+export { type GcOptions, type GcReport, gc } from "./runs/gc";
+export { type CallRecord, type EventsOptions, listRuns, readCall, readEvents, status } from "./runs/inspect";
+export { type PlanOptions, plan } from "./runs/plan";
+export { type ResumeOptions, resume } from "./runs/resume";
+export { type RunOptions, run } from "./runs/run";
+export { answer, cancel } from "./runs/steer";
+export type { Observer } from "./session/session";
+export { endStrays } from "./session/workbench";
+export { type DoctorFinding, type DoctorOptions, doctor } from "./setup/doctor";
+export { type InitOptions, type InitReport, init } from "./setup/init";

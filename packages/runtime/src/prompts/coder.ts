@@ -1,0 +1,103 @@
+import type { Started } from "@pawl/core";
+import type { Chunk, Plan } from "@pawl/plan";
+import { answerSection, bullets, fenced, paragraphs, section } from "./markdown";
+
+const DIFF_CHARACTERS = 40_000;
+
+export interface CoderBrief {
+  intent: string;
+  plan: Plan;
+  chunk: Chunk;
+  start: Started<"coder">;
+  /** The repository's own checks. */
+  checks: { name: string; run: string }[];
+  alwaysInScope: string[];
+  /** Test changes that the owner allowed for the whole run. */
+  allowedTests: string[];
+  earlier?: { diff: string; isInPlace: boolean; unwritten: string[] };
+}
+
+function rules({ chunk, alwaysInScope, allowedTests }: CoderBrief): string {
+  const allowed = [...chunk.tests_changed, ...allowedTests];
+  return bullets([
+    `Change only these files: ${[...chunk.files_touched, ...alwaysInScope].join(", ")}`,
+    allowed.length > 0
+      ? `Of the existing tests you may change only these: ${allowed.join(", ")}. Every other must keep passing as it is.`
+      : "Every existing test must keep passing as it is. Add tests for what you build.",
+    "A program compares each test's result before and after your change, and reads the change for skipped, deleted or loosened tests, edited fixtures and runner config, suppressed warnings and secrets. It cannot be persuaded.",
+    "If the work cannot be done within these rules, give up and say why. Giving up with a reason is better than weakening a test, and it costs you nothing.",
+    "Leave your work in this directory. You need not commit it.",
+  ]);
+}
+
+function proofs({ chunk, plan }: CoderBrief): string | undefined {
+  const texts = new Map(plan.requirements.map(({ id, text }) => [id, text]));
+  const targets = chunk.verification_targets.map(({ id, file, requirement_ids }) => {
+    const proven = requirement_ids.map((requirement) => `${requirement}: ${texts.get(requirement) ?? ""}`);
+    return [`${id}, in ${file}`, ...proven].join("\n");
+  });
+  if (targets.length === 0) return undefined;
+  return section(
+    "Tests to write",
+    "Each needs its id in the test's title, must pass, and must fail without your change to the source.",
+    bullets(targets, targets.length),
+  );
+}
+
+function earlierAttempt({ start, earlier }: CoderBrief): string | undefined {
+  const where = earlier?.isInPlace
+    ? "Its changes are in this directory, uncommitted. Mend them; undo whatever should not be there."
+    : `Its changes do not apply to the code as it is now, so this directory is without them. Make them again on top of what is here. They are in commit ${start.earlier?.head}.`;
+  return section(
+    "Your earlier attempt",
+    start.setback.length > 0 && `It was refused:\n\n${bullets(start.setback)}`,
+    earlier && where,
+    earlier &&
+      earlier.unwritten.length > 0 &&
+      `It did not write these files, which the plan expects: ${earlier.unwritten.join(", ")}`,
+    earlier && fenced(earlier.diff, "diff", DIFF_CHARACTERS),
+  );
+}
+
+function fixes({ start }: CoderBrief): string | undefined {
+  if (start.requests.length === 0) return undefined;
+  return section(
+    "What to fix",
+    "Your chunk is already merged here. Checking the whole feature found this:",
+    bullets(start.requests),
+    start.may_be_unchanged && "If none of it lies in your chunk, change nothing and say so.",
+  );
+}
+
+export function coderPrompt(brief: CoderBrief): string {
+  const { intent, plan, chunk, start, checks } = brief;
+  const others = plan.chunks
+    .filter(({ id }) => id !== chunk.id)
+    .map(({ id, title }) => `${id}: ${title}${chunk.deps.includes(id) ? " (merged; yours builds on it)" : ""}`);
+  const commands = [
+    ...checks.map(({ name, run }) => `${name}: ${run}`),
+    ...chunk.checks.map(({ desc, run, cwd, expect_exit }) => `${desc}: ${run} (in ${cwd}; must exit ${expect_exit})`),
+  ];
+  return paragraphs(
+    "You are building one chunk of a feature in a checkout of your own. No one is watching, so finish the work without asking for confirmation.",
+    section("The request", intent),
+    section(`Your chunk: ${chunk.id}`, chunk.title, chunk.brief),
+    section("Chunks that others build", bullets(others, 30)),
+    section("Rules", rules(brief)),
+    section("Checks that must pass", bullets(commands)),
+    proofs(brief),
+    fixes(brief),
+    earlierAttempt(brief),
+    section(
+      "From the owner",
+      bullets([
+        ...start.notes,
+        ...start.answers.map(({ text, answer }) => `Asked "${text}", the owner answered: ${answer}`),
+      ]),
+    ),
+    answerSection(
+      '{"summary": "what you did", "assumptions": [{"id": "A-1", "text": "..."}], "questions": [{"id": "Q-1", "text": "..."}], "gave_up": "why"}',
+      "Every key is optional. A question stops the chunk until the owner answers, so ask only what you cannot reasonably assume. Set `gave_up` only if you give up.",
+    ),
+  );
+}

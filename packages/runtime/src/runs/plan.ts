@@ -1,0 +1,120 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { type Breach, exceededCeiling, type Limits, reachedCeiling } from "@pawl/fix-loop";
+import { type Checkout, stateDirOf } from "@pawl/floor";
+import { type AgentResult, callAgent } from "@pawl/harness";
+import type { Plan } from "@pawl/plan";
+import { makePlan, type PlannerCall } from "@pawl/planner";
+import { agentOf } from "../agents/call";
+import { planningFault, planningSetup } from "../agents/planning";
+import { confirmDetected } from "../config/detect";
+import { loadConfig } from "../config/load";
+import { PawlError } from "../errors";
+import { checkIntent } from "../input/intent";
+import { openRepository, pinSource } from "../input/repository";
+import { equip } from "../session/equipment";
+import { openWorkbench, redactorFor } from "../session/workbench";
+import { settingsOfConfig, tuned } from "./options";
+import type { RunOptions } from "./run";
+
+export type PlanOptions = Pick<
+  RunOptions,
+  "intent" | "repo" | "config" | "sourceBranch" | "files" | "limits" | "confirm" | "signal" | "onActivity" | "onNotice"
+>;
+
+/** The ceilings of a run, for planning that has no log. */
+class Budget {
+  readonly used = { total_tokens: 0, cost_usd: 0, processes: 0, wall_time_secs: 0, storage_mb: 0 };
+  readonly abort = new AbortController();
+  readonly limits: Limits;
+  readonly #began = Date.now();
+  breach: Breach | undefined;
+
+  constructor(limits: Limits) {
+    this.limits = limits;
+  }
+
+  check(test: typeof exceededCeiling): void {
+    this.used.wall_time_secs = (Date.now() - this.#began) / 1000;
+    this.breach ??= test(this.used, this.limits);
+    if (this.breach) this.abort.abort();
+  }
+}
+
+/** Has the planner make a plan, and builds nothing. */
+export async function plan(options: PlanOptions): Promise<Plan> {
+  const { intent, files } = options;
+  checkIntent(intent);
+  const repo = await openRepository(options.repo);
+  const { branch, commit } = await pinSource(repo, options.sourceBranch);
+  const { config, baseDir, notice } = await loadConfig(repo, { file: options.config, commit, label: branch });
+  const budget = new Budget(tuned(settingsOfConfig(config), options).limits);
+  const { harnesses, sandbox } = await equip(config, baseDir, ["planner", "scout"]);
+  await confirmDetected(repo, commit, config, options.confirm);
+  for (const text of [notice, sandbox.notice]) if (text) options.onNotice?.(text);
+
+  const signal = AbortSignal.any([budget.abort.signal, ...(options.signal ? [options.signal] : [])]);
+  const redact = redactorFor(repo, config);
+  const { workspace, close } = await openWorkbench({
+    repo,
+    config,
+    sandbox: sandbox.isOn,
+    env: { PAWL_RUN: "plan" },
+    onNotice: options.onNotice,
+  });
+  const callIn = async (checkout: Checkout, request: PlannerCall): Promise<AgentResult> => {
+    const { role, prompt, answerSchema } = request;
+    const tools = await request.tools(checkout.scratchDir);
+    budget.check(reachedCeiling);
+    return callAgent({
+      harnesses,
+      agent: agentOf(config, { agent: role, fallback: 0 }),
+      role,
+      prompt,
+      answerSchema,
+      tools,
+      signal: request.signal,
+      cwd: checkout.dir,
+      scratchDir: checkout.scratchDir,
+      sandbox: checkout.sandbox,
+      env: { ...checkout.env, PAWL_ATTEMPT: String(++budget.used.processes) },
+      timeoutMs: budget.limits.chunk_timeout_secs * 1000 || undefined,
+      onActivity(text) {
+        request.onActivity?.(text);
+        options.onActivity?.({ role, text: redact(text) });
+      },
+      onUsage({ input_tokens, output_tokens, cost_usd = 0 }) {
+        budget.used.total_tokens += input_tokens + output_tokens;
+        budget.used.cost_usd += cost_usd;
+        budget.check(exceededCeiling);
+      },
+    });
+  };
+  const call = (request: PlannerCall): Promise<AgentResult> =>
+    workspace.use(commit, (checkout) => callIn(checkout, request), { signal });
+  const storeDir = path.join(stateDirOf(repo), "plans", randomUUID());
+  try {
+    const result = await makePlan({
+      ...(await planningSetup(repo, commit, config)),
+      intent,
+      storeDir,
+      files: files?.length ? files : undefined,
+      notes: [],
+      signal,
+      call,
+    });
+    if (result.outcome === "planned") return result.plan;
+    options.signal?.throwIfAborted();
+    const { code, message } =
+      result.outcome === "invalid"
+        ? planningFault(result)
+        : ({ code: "harness_error", message: `The planner stopped: ${result.result.failure?.message}` } as const);
+    throw new PawlError(code, redact(message));
+  } catch (error) {
+    throw budget.breach ? new PawlError("spec_failed", `Planning was stopped. ${budget.breach.message}`) : error;
+  } finally {
+    fs.rmSync(storeDir, { recursive: true, force: true });
+    await close({ keep: true });
+  }
+}

@@ -1,0 +1,95 @@
+import type { EventOf, RunReport, Settings } from "@pawl/core";
+import { agentsNeeded } from "../config/agents";
+import { loadConfig, parseConfig } from "../config/load";
+import type { Config } from "../config/schema";
+import { openRepository } from "../input/repository";
+import { equip } from "../session/equipment";
+import { drive } from "../session/own";
+import type { Observer } from "../session/session";
+import { RunStore } from "../store/run-store";
+import { claimRun } from "./claim";
+import { adoptionsOf, checkRetries } from "./directions";
+import { allowancesOf, type RepoOptions, settingsOfConfig, type Tuning, tuned } from "./options";
+
+export interface ResumeOptions extends RepoOptions, Tuning, Observer {
+  slug: string;
+  /** For each chunk, a ref with the owner's own fix. It is gated like any other. */
+  adopt?: Record<string, string>;
+  /** Chunks that get a fresh budget. Any other that had stopped gets one more attempt. */
+  retry?: string[];
+  /** Advice for the agents from here on. */
+  note?: string;
+  /** Reads the config again from where it came, in place of the frozen one. */
+  reloadConfig?: boolean;
+  /** Reads the config from this file, in place of the frozen one. */
+  config?: string;
+}
+
+export async function frozenConfig(store: RunStore): Promise<Config> {
+  return parseConfig(await store.blobs.get(store.state.config), `The config of the run ${store.slug}`);
+}
+
+/** Takes what differs between the two configs, so that a flag given earlier outlasts an unrelated edit. */
+function withEdits(settings: Settings, before: Settings, after: Settings): Settings {
+  const edits = <T extends object>(old: T, fresh: T): Partial<T> =>
+    Object.fromEntries(Object.entries(fresh).filter(([key, value]) => value !== old[key as keyof T])) as Partial<T>;
+  return {
+    ...settings,
+    ...edits(before, after),
+    limits: { ...settings.limits, ...edits(before.limits, after.limits) },
+  };
+}
+
+/** The event of a resume that changes nothing. */
+export async function plainResume({ repo, state }: RunStore): Promise<EventOf<"run_resumed">> {
+  const source_commit = (await repo.branchTip(state.start.source_branch)) ?? state.source;
+  return {
+    type: "run_resumed",
+    settings: state.settings,
+    source_commit,
+    allowances: { test_changes: [], rules: [] },
+    retry: [],
+    adopt: [],
+  };
+}
+
+async function resumeOwned(store: RunStore, options: ResumeOptions): Promise<RunReport> {
+  const { state } = store;
+  const { adopt = {}, retry = [], note } = options;
+  checkRetries(store, retry);
+  const [plain, stored, frozen] = await Promise.all([plainResume(store), store.options(), frozenConfig(store)]);
+  const from = {
+    file: options.config ?? stored.config_file,
+    commit: plain.source_commit,
+    label: state.start.source_branch,
+  };
+  const reloaded = options.reloadConfig || options.config ? await loadConfig(store.repo, from) : undefined;
+  const config = reloaded?.config ?? frozen;
+  const resumed = {
+    ...plain,
+    settings: tuned(withEdits(state.settings, settingsOfConfig(frozen), settingsOfConfig(config)), options),
+    allowances: allowancesOf(options),
+    adopt: await adoptionsOf(store, adopt, retry),
+    retry,
+    note: note?.trim() || undefined,
+  };
+  const equipment = await equip(
+    config,
+    reloaded?.baseDir ?? stored.plugin_dir,
+    agentsNeeded(config, { plans: !state.plan }),
+  );
+  options.onNotice?.(reloaded?.notice ?? "Config: as frozen by this run. --reload-config reads it again.");
+  return drive(store, equipment, [{ ...resumed, config: reloaded && (await store.blobs.put(reloaded.text)) }], options);
+}
+
+/** Goes on with a run from any status, after a crash too. One that has landed is left as it is. */
+export async function resume(options: ResumeOptions): Promise<RunReport> {
+  const store = await RunStore.open(await openRepository(options.repo), options.slug);
+  const lock = claimRun(store.repo, store.slug);
+  try {
+    await store.refresh();
+    return store.state.stopped?.status === "merged" ? store.report() : await resumeOwned(store, options);
+  } finally {
+    lock.release();
+  }
+}

@@ -1,0 +1,130 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { RUN_FORMAT, type RunEvent, type RunReport } from "@pawl/core";
+import type { Repository } from "@pawl/git";
+import type { Plan } from "@pawl/plan";
+import { z } from "zod";
+import { agentsNeeded } from "../config/agents";
+import { type Confirm, confirmDetected } from "../config/detect";
+import { loadConfig } from "../config/load";
+import { badInput, faultOf, parseInput } from "../errors";
+import { checkIntent, titleOf } from "../input/intent";
+import { checkPlan, singleChunkPlan, storePlan } from "../input/plan";
+import { openRepository, pinSource } from "../input/repository";
+import { slugSchema } from "../input/slug";
+import { equip } from "../session/equipment";
+import { drive } from "../session/own";
+import type { Observer } from "../session/session";
+import { RunStore, type StoredOptions } from "../store/run-store";
+import { claimSlug, featureBranch } from "./claim";
+import { allowancesOf, type RepoOptions, settingsOfConfig, type Tuning, tuned } from "./options";
+
+export interface RunOptions extends RepoOptions, Tuning, Observer {
+  /** What to build. */
+  intent: string;
+  /** A plan, which skips the planner; or `false`, which makes the intent the one chunk. */
+  plan?: object | false;
+  /** Globs: the scope of that one chunk, or where the planner should stay. */
+  files?: string[];
+  /** A config file to use in place of the source branch's pawl.yaml. */
+  config?: string;
+  /** Default: the current branch. */
+  sourceBranch?: string;
+  slug?: string;
+  /** Where the checkouts go. Default: the user's state folder. */
+  workdir?: string;
+  /** Keeps the checkouts and the merged branches. */
+  keep?: boolean;
+  /** Asked once whether commands that Pawl detected may run. Without it they do. */
+  confirm?: Confirm;
+}
+
+const startSchema = z.object({
+  intent: z.string(),
+  slug: slugSchema.optional(),
+  files: z.array(z.string()).default([]),
+  workdir: z.string().min(1).optional(),
+  keep: z.boolean().default(false),
+});
+
+function planOf({ plan, intent }: RunOptions, files: string[]): Plan | undefined {
+  // Built even where it is not used, since that checks the globs.
+  const single = singleChunkPlan(intent, files);
+  if (plan === undefined) return undefined;
+  return plan === false ? single : checkPlan(plan);
+}
+
+function checkWorkdir(repo: Repository, workdir: string): string {
+  const dir = path.resolve(workdir);
+  if (`${dir}/`.startsWith(`${repo.root}/`)) {
+    throw badInput(
+      `--workdir ${workdir} is inside the repository, where checkouts would pick up its files. Name a folder outside it.`,
+    );
+  }
+  try {
+    fs.mkdirSync(dir, { recursive: true });
+    fs.accessSync(dir, fs.constants.W_OK);
+  } catch (error) {
+    throw badInput(
+      `--workdir ${workdir} is not a folder that Pawl can write to (${faultOf(error).message}). Name another.`,
+    );
+  }
+  return dir;
+}
+
+/**
+ * Plans, builds, gates, reviews and lands one feature. It resolves to the report however the run ends, and rejects
+ * with a `PawlError` only if the run could not start.
+ */
+export async function run(options: RunOptions): Promise<RunReport> {
+  const { intent, slug: wanted, files, workdir, keep } = parseInput(startSchema, options, "The options are not valid");
+  checkIntent(intent);
+  const plan = planOf(options, files);
+  const allowances = allowancesOf(options);
+  const repo = await openRepository(options.repo);
+  const source = await pinSource(repo, options.sourceBranch);
+  const { config, text, baseDir, notice } = await loadConfig(repo, {
+    file: options.config,
+    commit: source.commit,
+    label: source.branch,
+  });
+  const settings = tuned(settingsOfConfig(config), options);
+  const equipment = await equip(config, baseDir, agentsNeeded(config, { plans: plan === undefined }));
+  const config_file = options.config && path.resolve(options.config);
+  const stored: StoredOptions = {
+    version: 1,
+    files,
+    keep,
+    workdir: workdir && checkWorkdir(repo, workdir),
+    config_file,
+    plugin_dir: baseDir,
+  };
+  await confirmDetected(repo, source.commit, config, options.confirm);
+
+  const { slug, lock } = await claimSlug(repo, intent, wanted);
+  try {
+    options.onNotice?.(notice);
+    const store = await RunStore.create(repo, slug);
+    const { blobs } = store;
+    const started: RunEvent = {
+      type: "run_started",
+      format: RUN_FORMAT,
+      run_id: randomUUID(),
+      slug,
+      title: titleOf(intent),
+      source_branch: source.branch,
+      source_commit: source.commit,
+      integration_branch: featureBranch(slug),
+      intent: await blobs.put(intent),
+      config: await blobs.put(text),
+      options: await blobs.put(JSON.stringify(stored)),
+      settings,
+      allowances,
+      plan: plan && (await storePlan(blobs, plan)),
+    };
+    return await drive(store, equipment, [started], options);
+  } finally {
+    lock.release();
+  }
+}

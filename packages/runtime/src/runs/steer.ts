@@ -1,0 +1,68 @@
+// What the owner can tell a run from another process.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RunReport } from "@pawl/core";
+import { tryLock } from "@pawl/process";
+import { badInput, PawlError } from "../errors";
+import { openRepository } from "../input/repository";
+import { equip } from "../session/equipment";
+import { drive } from "../session/own";
+import { ownerLock } from "../store/places";
+import { RunStore } from "../store/run-store";
+import type { RepoOptions } from "./options";
+import { frozenConfig, plainResume } from "./resume";
+
+const POLL_MS = 100;
+const PATIENCE_MS = 120_000;
+
+/** Settles a run that no process owns: its strays are ended, and the work in its checkouts goes onto branches. */
+export async function settleAbandoned(store: RunStore): Promise<RunReport> {
+  const config = await frozenConfig(store);
+  const equipment = await equip({ ...config, plugins: [] }, store.repo.root, []);
+  return drive(store, equipment, [await plainResume(store), { type: "cancel_requested" }], {});
+}
+
+/** Stops a run and waits until it has stopped. Its work is kept, and `resume` goes on. */
+export async function cancel({ repo, slug }: RepoOptions & { slug: string }): Promise<RunReport> {
+  const store = await RunStore.open(await openRepository(repo), slug);
+  if (store.owner !== undefined)
+    await store.appendIf(({ halt, stopped }) => (halt || stopped ? undefined : { type: "cancel_requested" }));
+  const deadline = Date.now() + PATIENCE_MS;
+  let lock = tryLock(ownerLock(store.repo, slug));
+  while (!lock) {
+    if (Date.now() > deadline)
+      throw new PawlError(
+        "io_error",
+        `Process ${store.owner} was asked to cancel ${slug} and has not stopped. End that process, then cancel again.`,
+      );
+    await sleep(POLL_MS);
+    lock = tryLock(ownerLock(store.repo, slug));
+  }
+  try {
+    await store.refresh();
+    return store.state.stopped ? store.report() : await settleAbandoned(store);
+  } finally {
+    lock.release();
+  }
+}
+
+/** Answers a coder's question. A run that is going picks it up; one that has stopped does when it is resumed. */
+export async function answer({
+  repo,
+  slug,
+  question,
+  text,
+}: RepoOptions & { slug: string; question: string; text: string }): Promise<RunReport> {
+  if (text.trim() === "") throw badInput("The answer is empty. Give it as the last argument, in quotes.");
+  const store = await RunStore.open(await openRepository(repo), slug);
+  await store.appendIf(({ questions }) => {
+    const asked =
+      questions.find(({ id }) => id === question) ??
+      questions.find(({ id }) => id.toLowerCase() === question.toLowerCase());
+    if (asked) return { type: "question_answered", id: asked.id, answer: text };
+    const open = questions.filter(({ answer }) => answer === null).map(({ id }) => id);
+    throw badInput(
+      `The run ${slug} has no question ${question}. ${open.length > 0 ? `It asks ${open.join(", ")}.` : "Nothing waits for an answer."}`,
+    );
+  });
+  return store.report();
+}

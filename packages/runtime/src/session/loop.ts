@@ -1,0 +1,107 @@
+import { setMaxListeners } from "node:events";
+import { activeEffects, decide, kindOf, type OpenEffect, type RunEvent, shouldAbort } from "@pawl/core";
+import { EFFECTS } from "../effects";
+import { faultOf } from "../errors";
+import { Meters } from "./meters";
+import type { Session } from "./session";
+
+// How soon a cancel or an answer from another process is seen.
+const POLL_MS = 200;
+
+/** Decides, logs, performs, logs. A resumed run takes the same path: only its open effects are reconciled first. */
+export class Loop {
+  readonly #session: Session;
+  readonly #meters: Meters;
+  readonly #running = new Map<number, Promise<void>>();
+  readonly #abort = new AbortController();
+  #wake: (() => void) | undefined;
+  #isStale = true;
+  #fatal: { error: unknown } | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.#meters = new Meters(session);
+    setMaxListeners(0, this.#abort.signal);
+  }
+
+  async run(): Promise<void> {
+    const { store, observer } = this.#session;
+    const notify = store.onRecord;
+    store.onRecord = (record) => {
+      notify?.(record);
+      this.#nudge();
+    };
+    const cancel = (): void =>
+      this.#inBackground(
+        store.appendIf(({ halt, stopped }) => (halt || stopped ? undefined : { type: "cancel_requested" })),
+      );
+    observer.signal?.addEventListener("abort", cancel);
+    if (observer.signal?.aborted) cancel();
+    const poll = setInterval(() => this.#inBackground(store.refresh().then(() => this.#meters.readIfDue())), POLL_MS);
+    try {
+      while (!store.state.stopped) await this.#step();
+    } finally {
+      clearInterval(poll);
+      observer.signal?.removeEventListener("abort", cancel);
+      this.#abort.abort();
+      await Promise.all([...this.#running.values(), this.#meters.stop()]);
+    }
+  }
+
+  async #step(): Promise<void> {
+    const { store } = this.#session;
+    if (!this.#isStale)
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    this.#isStale = false;
+    if (this.#fatal) throw this.#fatal.error;
+    if (shouldAbort(store.state)) this.#abort.abort();
+    for (const effect of activeEffects(store.state)) {
+      const id = effect.start.effect;
+      if (!this.#running.has(id))
+        this.#running.set(
+          id,
+          this.#settle(effect).catch((error: unknown) => this.#fail(error)),
+        );
+    }
+    if (decide(store.state)) await store.appendIf(decide);
+  }
+
+  /** Performs an effect, and logs whatever came of it. */
+  async #settle(open: OpenEffect): Promise<void> {
+    const { start, time, inherited } = open;
+    const kind = kindOf(start);
+    const effect = EFFECTS[kind];
+    const context = { ...this.#session, signal: this.#abort.signal, time: new Date(time) };
+    let event: RunEvent;
+    try {
+      const reconciled = inherited ? await effect.reconcile?.(start, context) : undefined;
+      const outcome = reconciled ?? (await effect.perform(start, context));
+      event = { ...outcome, type: `${kind}_finished`, effect: start.effect } as RunEvent;
+    } catch (error) {
+      event = {
+        type: "effect_suspended",
+        effect: start.effect,
+        error: context.signal.aborted ? undefined : faultOf(error),
+      };
+    }
+    if (kind === "coder") await this.#meters.readIfCheap();
+    await this.#session.store.append(event);
+    if (event.type !== "effect_suspended") await effect.afterLogged?.(start, context);
+  }
+
+  #nudge(): void {
+    this.#isStale = true;
+    this.#wake?.();
+  }
+
+  #fail(error: unknown): void {
+    this.#fatal ??= { error };
+    this.#nudge();
+  }
+
+  #inBackground(work: Promise<unknown>): void {
+    work.catch((error: unknown) => this.#fail(error));
+  }
+}

@@ -1,0 +1,70 @@
+import path from "node:path";
+import type { RunEvent, RunReport } from "@pawl/core";
+import { hasHiddenChecks } from "../config/load";
+import { releaseSettledHolds } from "../effects/coder";
+import { faultOf, PawlError } from "../errors";
+import { FinishedCalls } from "../store/finished-calls";
+import { pawlDir, workspaceDir } from "../store/places";
+import type { RunStore } from "../store/run-store";
+import type { Equipment } from "./equipment";
+import { Loop } from "./loop";
+import type { Observer, Session } from "./session";
+import { openWorkbench, redactorFor } from "./workbench";
+
+async function driveInWorkbench(
+  store: RunStore,
+  { config, harnesses, sandbox }: Equipment,
+  observer: Observer,
+): Promise<void> {
+  const options = await store.options();
+  const { workspace, floor, close } = await openWorkbench({
+    repo: store.repo,
+    config,
+    sandbox: sandbox.isOn,
+    dir: workspaceDir(store.repo, store.state.start, options.workdir),
+    // The frozen config among the blobs has the commands of hidden checks too.
+    hidden: hasHiddenChecks(config) ? [pawlDir(store.repo), ...(options.config_file ? [options.config_file] : [])] : [],
+    env: { PAWL_RUN: store.slug },
+    onNotice: observer.onNotice,
+  });
+  const finishedCalls = new FinishedCalls(path.join(store.dir, "calls"));
+  const session: Session = { store, config, options, harnesses, workspace, floor, finishedCalls, observer };
+  try {
+    await releaseSettledHolds(session);
+    await new Loop(session).run();
+  } finally {
+    // The run's outcome stands, whether or not its checkouts can be removed.
+    await close({ keep: options.keep }).catch((error: unknown) =>
+      observer.onNotice?.(`Could not clean up: ${faultOf(error).message} Try \`pawl gc\`.`),
+    );
+    if (options.keep) observer.onNotice?.(`The checkouts are kept in ${workspace.dir}.`);
+  }
+}
+
+/** Logs the events that start or resume a run, and drives it until it stops. The caller holds the owner's lock. */
+export async function drive(
+  store: RunStore,
+  equipment: Equipment,
+  opening: RunEvent[],
+  observer: Observer,
+): Promise<RunReport> {
+  store.redact = redactorFor(store.repo, equipment.config);
+  store.onRecord = (record) => observer.onEvent?.(record, () => store.report());
+  if (equipment.sandbox.notice) observer.onNotice?.(equipment.sandbox.notice);
+  try {
+    await store.append(...opening);
+    await driveInWorkbench(store, equipment, observer);
+    return store.report();
+  } catch (cause) {
+    const error = faultOf(cause);
+    if (!store.hasStarted) throw new PawlError(error.code, error.message, { cause });
+    // The log itself may be what failed. It then shows an interrupted run, which resumes like any other.
+    return {
+      ...store.report(),
+      status: "pipeline_error",
+      failure: error.message,
+      next: `pawl resume ${store.slug}`,
+      error,
+    };
+  }
+}

@@ -1,0 +1,31 @@
+import type { RunEvent, RunReport } from "@pawl/core";
+import type { LogRecord } from "@pawl/events";
+import type { Floor, Workspace } from "@pawl/floor";
+import type { Harnesses } from "@pawl/harness";
+import type { Config } from "../config/schema";
+import type { FinishedCalls } from "../store/finished-calls";
+import type { RunStore, StoredOptions } from "../store/run-store";
+
+/** How a caller follows and stops a run. */
+export interface Observer {
+  /** Cancels the run, which can then be resumed. */
+  signal?: AbortSignal;
+  /** Each record as it is logged. `report` gives the run as it then stands. */
+  onEvent?: (record: LogRecord<RunEvent>, report: () => RunReport) => void;
+  /** What an agent is doing, in one redacted line. It is not logged. */
+  onActivity?: (activity: { role: string; chunk?: string; text: string }) => void;
+  /** Something that the user should know, such as which config was read. */
+  onNotice?: (text: string) => void;
+}
+
+/** All that the effects of a run need, in the one process that owns it. */
+export interface Session {
+  store: RunStore;
+  config: Config;
+  options: StoredOptions;
+  harnesses: Harnesses;
+  workspace: Workspace;
+  floor: Floor;
+  finishedCalls: FinishedCalls;
+  observer: Observer;
+}

@@ -1,0 +1,74 @@
+import fs from "node:fs";
+import path from "node:path";
+import { parseEnv } from "node:util";
+import { createRedactor, type Redactor } from "@pawl/events";
+import { Floor, Workspace } from "@pawl/floor";
+import type { Repository } from "@pawl/git";
+import { type Environment, endAbandoned, openScope } from "@pawl/process";
+import type { Config } from "../config/schema";
+import { cacheDir, scopeRegistry } from "../store/places";
+
+/** What running anything on a repository's commits takes: checkouts, the floor, and an end to every process. */
+export interface Workbench {
+  workspace: Workspace;
+  floor: Floor;
+  close(options?: { keep?: boolean }): Promise<void>;
+}
+
+export interface WorkbenchOptions {
+  repo: Repository;
+  config: Config;
+  sandbox: boolean;
+  /** Default: a folder that checks of this repository share. */
+  dir?: string;
+  env?: Environment;
+  /** Paths that sandboxed commands cannot read. */
+  hidden?: string[];
+  onNotice?: (text: string) => void;
+}
+
+/** Ends what a Pawl that crashed has left running, and resolves to the number of processes. */
+export function endStrays(): Promise<number> {
+  return endAbandoned(scopeRegistry());
+}
+
+export async function openWorkbench({
+  repo,
+  config,
+  sandbox,
+  dir,
+  env,
+  hidden,
+  onNotice,
+}: WorkbenchOptions): Promise<Workbench> {
+  // A stray agent could still be writing to a checkout that is about to be read.
+  await endStrays();
+  const scope = openScope(scopeRegistry(), { ...process.env, ...env });
+  try {
+    const workspace = await Workspace.open({ repo, config, dir, env: scope.env, sandbox, hidden, onWarning: onNotice });
+    const floor = new Floor({ workspace, config, cacheDir: cacheDir(repo) });
+    return { workspace, floor, close: (options) => workspace.close(options).finally(scope.close) };
+  } catch (error) {
+    await scope.close();
+    throw error;
+  }
+}
+
+/** Hides the secrets that a command could see: in the environment, the config, and the dotenv files that it copies. */
+export function redactorFor(repo: Repository, config: Config): Redactor {
+  const dotenvs = (config.copy ?? [])
+    .map((entry) => path.join(repo.root, entry))
+    .filter((file) => /\benv\b/.test(path.basename(file)) && fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => parseEnv(fs.readFileSync(file, "utf8")));
+  const sources = [
+    process.env,
+    config.env ?? {},
+    ...Object.values(config.agents ?? {}).map((agent) => agent.env ?? {}),
+    ...dotenvs,
+  ];
+  // One name can have a different secret in each source.
+  const entries = sources.flatMap((source, index) =>
+    Object.entries(source).map(([name, value]) => [`S${index}_${name}`, String(value)]),
+  );
+  return createRedactor({ env: Object.fromEntries(entries) });
+}

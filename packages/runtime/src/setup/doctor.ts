@@ -1,0 +1,114 @@
+import type { Repository } from "@pawl/git";
+import { loadHarnesses } from "@pawl/harness";
+import { agentChain, agentsNeeded, problemsOfAgents } from "../config/agents";
+import { type Confirm, commandLines, confirmDetected, detectCommands } from "../config/detect";
+import { type LoadedConfig, loadConfig } from "../config/load";
+import { chooseSandbox } from "../config/sandbox";
+import { faultOf } from "../errors";
+import { openRepository, pinSource, type Source } from "../input/repository";
+import type { RepoOptions } from "../runs/options";
+import { openWorkbench } from "../session/workbench";
+
+export interface DoctorOptions extends RepoOptions {
+  config?: string;
+  sourceBranch?: string;
+  /** Does not run `setup` and the checks. */
+  quick?: boolean;
+  confirm?: Confirm;
+  signal?: AbortSignal;
+  /** Each finding as it is made. */
+  onFinding?: (finding: DoctorFinding) => void;
+}
+
+export interface DoctorFinding {
+  name: string;
+  /** `fail` would stop a run. */
+  status: "ok" | "warn" | "fail";
+  message: string;
+}
+
+type Tell = (status: DoctorFinding["status"], message: string) => void;
+
+async function examineAgents({ config, baseDir }: LoadedConfig, tell: Tell): Promise<void> {
+  const harnesses = await loadHarnesses(config.plugins ?? [], { baseDir });
+  const names = agentsNeeded(config, { plans: true }).filter((name) => agentChain(config, name).length > 0);
+  const problems = await problemsOfAgents(config, harnesses, names);
+  for (const problem of problems) tell("fail", problem);
+  if (problems.length === 0)
+    tell("ok", names.map((name) => `${name}: ${agentChain(config, name)[0]?.harness}`).join(", "));
+}
+
+async function examineChecks(
+  repo: Repository,
+  { commit, branch }: Source,
+  { config }: LoadedConfig,
+  options: DoctorOptions,
+  tell: Tell,
+): Promise<void> {
+  const commands = commandLines(config.checks ?? (await detectCommands(repo, commit)).checks);
+  if (commands.length === 0)
+    tell("warn", "No test command is set or detected, so no test is protected. Set `checks.test` in pawl.yaml.");
+  else tell("ok", commands.map(({ name, run }) => `${name}: ${run}`).join("; "));
+  if (options.quick) return;
+  await confirmDetected(repo, commit, config, options.confirm);
+  const { floor, close } = await openWorkbench({ repo, config, sandbox: (await chooseSandbox(config)).isOn });
+  const { problems, notes, tests } = await floor
+    .baseline(commit, { signal: options.signal })
+    .finally(() => close({ keep: true }));
+  for (const problem of problems) tell("fail", problem);
+  for (const note of notes) tell("warn", note);
+  if (problems.length === 0)
+    tell(
+      "ok",
+      `In a fresh checkout of ${branch}: ${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped.`,
+    );
+}
+
+/** Says what would stop a run and how to mend it. It calls no model. */
+export async function doctor(options: DoctorOptions = {}): Promise<{ ok: boolean; findings: DoctorFinding[] }> {
+  const repo = await openRepository(options.repo);
+  const findings: DoctorFinding[] = [];
+  async function examine<T>(name: string, work: (tell: Tell) => Promise<T>): Promise<T | undefined> {
+    const tell: Tell = (status, message) => {
+      findings.push({ name, status, message });
+      options.onFinding?.({ name, status, message });
+    };
+    try {
+      return await work(tell);
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      tell("fail", faultOf(error).message);
+      return undefined;
+    }
+  }
+
+  const source = await examine("repository", async (tell) => {
+    const pinned = await pinSource(repo, options.sourceBranch);
+    tell("ok", `Runs start from ${pinned.branch} at ${pinned.commit.slice(0, 7)}.`);
+    const uncommitted = await repo.uncommittedFiles();
+    if (uncommitted.length > 0)
+      tell(
+        "warn",
+        `A run will not see uncommitted changes: ${uncommitted.slice(0, 5).join(", ")}${uncommitted.length > 5 ? ", ..." : ""}`,
+      );
+    return pinned;
+  });
+  const loaded = await examine("config", async (tell) => {
+    const read = await loadConfig(repo, {
+      file: options.config,
+      commit: source?.commit,
+      label: source?.branch ?? "the source branch",
+    });
+    tell("ok", read.notice.replace(/^Config: /, ""));
+    return read;
+  });
+  if (loaded) {
+    await examine("agents", (tell) => examineAgents(loaded, tell));
+    await examine("sandbox", async (tell) => {
+      const { isOn, notice } = await chooseSandbox(loaded.config);
+      tell(notice ? "warn" : "ok", notice ?? (isOn ? "Agents and checks are confined." : "Turned off in the config."));
+    });
+    if (source) await examine("checks", (tell) => examineChecks(repo, source, loaded, options, tell));
+  }
+  return { ok: findings.every(({ status }) => status !== "fail"), findings };
+}

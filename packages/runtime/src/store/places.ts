@@ -1,0 +1,48 @@
+import fs from "node:fs";
+import path from "node:path";
+import { stateDirOf, stateHome } from "@pawl/floor";
+import type { Repository } from "@pawl/git";
+
+export function pawlDir(repo: Repository): string {
+  return path.join(repo.commonDir, "pawl");
+}
+
+export function runDir(repo: Repository, slug: string): string {
+  return path.join(pawlDir(repo), "runs", slug);
+}
+
+export function logFile(repo: Repository, slug: string): string {
+  return path.join(runDir(repo, slug), "events.jsonl");
+}
+
+export function ownerLock(repo: Repository, slug: string): string {
+  return path.join(runDir(repo, slug), "owner");
+}
+
+export function hasLog(repo: Repository, slug: string): boolean {
+  return (fs.statSync(logFile(repo, slug), { throwIfNoEntry: false })?.size ?? 0) > 0;
+}
+
+export function slugsOf(repo: Repository): string[] {
+  const runs = path.join(pawlDir(repo), "runs");
+  return fs.existsSync(runs)
+    ? fs.readdirSync(runs).filter((slug) => fs.statSync(runDir(repo, slug)).isDirectory() && hasLog(repo, slug))
+    : [];
+}
+
+/** Where a run's private repository and checkouts are. The id keeps it apart from any other folder in `workdir`. */
+export function workspaceDir(
+  repo: Repository,
+  run: { slug: string; run_id: string },
+  workdir: string | undefined,
+): string {
+  return path.join(workdir ?? path.join(stateDirOf(repo), "runs"), `${run.slug}-${run.run_id.slice(0, 8)}`);
+}
+
+export function cacheDir(repo: Repository): string {
+  return path.join(stateDirOf(repo), "cache");
+}
+
+export function scopeRegistry(): string {
+  return path.join(stateHome(), "processes");
+}

@@ -1,0 +1,140 @@
+import path from "node:path";
+import { evolve, type RunEvent, type RunReport, type RunState, reportOf, runEventSchema } from "@pawl/core";
+import { BlobStore, createRedactor, EventLog, type LogRecord, type Redactor, redactStrings } from "@pawl/events";
+import type { Repository } from "@pawl/git";
+import { nearest, type Plan } from "@pawl/plan";
+import { lockHolder } from "@pawl/process";
+import { z } from "zod";
+import { badInput } from "../errors";
+import { checkPlan } from "../input/plan";
+import { slugSchema } from "../input/slug";
+import { hasLog, logFile, ownerLock, runDir, slugsOf } from "./places";
+
+// Names and ids tie events together, so they stay as they are even if one happens to equal a secret.
+const NEVER_REDACTED = [
+  "type",
+  "id",
+  "chunk",
+  "deps",
+  "retry",
+  "slug",
+  "branch",
+  "backup",
+  "deleted",
+  "source_branch",
+  "integration_branch",
+  "allowances",
+  "settings",
+];
+
+export const runOptionsSchema = z.object({
+  version: z.literal(1),
+  files: z.array(z.string()),
+  keep: z.boolean(),
+  workdir: z.string().optional(),
+  config_file: z.string().optional(),
+  plugin_dir: z.string(),
+});
+
+export type StoredOptions = z.infer<typeof runOptionsSchema>;
+
+export function requireRun(repo: Repository, slug: string): void {
+  if (slugSchema.safeParse(slug).success && hasLog(repo, slug)) return;
+  const similar = nearest(slug, slugsOf(repo));
+  throw badInput(
+    `There is no run ${slug} in this repository. ${similar ? `Did you mean ${similar}?` : "`pawl status` lists the runs."}`,
+  );
+}
+
+/** One run's log and blobs, and the state that the log gives. Any number of processes may open it. */
+export class RunStore {
+  readonly repo: Repository;
+  readonly slug: string;
+  readonly dir: string;
+  readonly blobs: BlobStore;
+  redact: Redactor = createRedactor();
+  /** Called for each record after those that were there at the opening. */
+  onRecord: ((record: LogRecord<RunEvent>) => void) | undefined;
+  #log!: EventLog<RunEvent>;
+  #state: RunState | undefined;
+  readonly #plans = new Map<string, Plan>();
+
+  private constructor(repo: Repository, slug: string) {
+    this.repo = repo;
+    this.slug = slug;
+    this.dir = runDir(repo, slug);
+    this.blobs = new BlobStore(path.join(this.dir, "blobs"));
+  }
+
+  /** Opens the log, which need not exist yet. */
+  static async create(repo: Repository, slug: string): Promise<RunStore> {
+    const store = new RunStore(repo, slug);
+    store.#log = await EventLog.open({
+      file: logFile(repo, slug),
+      schema: runEventSchema,
+      redact: (event) => redactStrings(event, store.redact, { keepKeys: NEVER_REDACTED }),
+      onRecord(record) {
+        store.#state = evolve(store.#state, record.payload, Date.parse(record.time));
+        store.onRecord?.(record);
+      },
+    });
+    return store;
+  }
+
+  static async open(repo: Repository, slug: string): Promise<RunStore> {
+    requireRun(repo, slug);
+    return RunStore.create(repo, slug);
+  }
+
+  get hasStarted(): boolean {
+    return this.#state !== undefined;
+  }
+
+  get state(): RunState {
+    if (!this.#state) throw badInput(`The run ${this.slug} ended before it had started. Start it again.`);
+    return this.#state;
+  }
+
+  get lastHash(): string | null {
+    return this.#log.lastHash;
+  }
+
+  get owner(): number | undefined {
+    return lockHolder(ownerLock(this.repo, this.slug));
+  }
+
+  report(): RunReport {
+    return reportOf(this.state, { isOwned: !this.state.stopped && this.owner !== undefined });
+  }
+
+  async append(...events: RunEvent[]): Promise<void> {
+    await this.#log.transact(() => events);
+  }
+
+  /** Appends what `choose` makes of the very latest state, with no other writer in between. */
+  async appendIf(choose: (state: RunState) => RunEvent | undefined): Promise<void> {
+    await this.#log.transact(() => {
+      const event = choose(this.state);
+      return event ? [event] : [];
+    });
+  }
+
+  refresh(): Promise<void> {
+    return this.#log.refresh();
+  }
+
+  intent(): Promise<string> {
+    return this.blobs.get(this.state.start.intent);
+  }
+
+  async options(): Promise<StoredOptions> {
+    return runOptionsSchema.parse(JSON.parse(await this.blobs.get(this.state.start.options)));
+  }
+
+  /** A revision of the plan; by default the one in force. */
+  async plan(hash = this.state.plan?.blob ?? ""): Promise<Plan> {
+    const plan = this.#plans.get(hash) ?? checkPlan(JSON.parse(await this.blobs.get(hash)));
+    this.#plans.set(hash, plan);
+    return plan;
+  }
+}
