@@ -1,4 +1,5 @@
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { BlobStore } from "@pawl/events";
 import { type Plan, validatePlan } from "@pawl/plan";
 import { type Contract, contractOf } from "./contract/contract";
@@ -28,7 +29,10 @@ export class Session {
   static async open(request: PlanningRequest): Promise<Session> {
     const blobs = new BlobStore(path.join(request.storeDir, "blobs"));
     const main = await FactStore.open(path.join(request.storeDir, "plan.jsonl"), blobs);
-    if (!main.last("contract_set")) await main.note({ type: "contract_set", contract: contractOf(request) });
+    const [known, fresh] = [main.last("contract_set")?.contract, contractOf(request)];
+    // The owner may have mended the config since planning stopped.
+    const contract = { ...(known ?? fresh), commands: fresh.commands };
+    if (!isDeepStrictEqual(contract, known)) await main.note({ type: "contract_set", contract });
     const session = new Session(request, main, blobs);
     const made = main.last("plan_made");
     const result = made && validatePlan(made.plan);

@@ -3,6 +3,7 @@ import type { GlobalFlags, Result } from "../action";
 import { stateLabel } from "./board";
 import { exitCodeOfRun } from "./exit-codes";
 import { clean, oneLine, type Style, styled, table } from "./print";
+import { requirementsTable } from "./requirements";
 import { counted, duration, shellWord, short, spend, testCounts } from "./units";
 
 export function statusStyle(status: RunStatus): Style {
@@ -62,6 +63,7 @@ export function summaryOf(report: RunReport, { repo }: GlobalFlags): string {
   const parts = [
     styled(statusStyle(report.status), heading(report)),
     table(chunks, "  "),
+    requirementsTable(report),
     table(facts(report), "  "),
     clean(report.failure ?? ""),
     next,

@@ -93,6 +93,16 @@ export const floorFinding = z.looseObject({
 
 const testCounts = z.object({ passed: z.number(), failed: z.number(), skipped: z.number() });
 
+const proof = z.looseObject({
+  id: z.string(),
+  test: z.string().optional(),
+  file: z.string().optional(),
+  with_change: z.string(),
+  without_change: z.string(),
+  proven: z.boolean(),
+});
+export type Proof = z.output<typeof proof>;
+
 export const verdict = z.looseObject({
   passed: z.boolean(),
   base: z.string(),
@@ -100,6 +110,7 @@ export const verdict = z.looseObject({
   findings: z.array(floorFinding),
   tests: z.object({ base: testCounts, head: testCounts }),
   not_checked: z.array(z.string()),
+  proofs: z.array(proof).optional(),
 });
 
 export const reviewFinding = z.object({

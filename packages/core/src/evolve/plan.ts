@@ -57,7 +57,8 @@ export function plannerFinished(
   { plan, error, outage }: Finished<"planner">,
 ): void {
   if (noteOutage(state, start, outage)) return;
-  state.planningRound++;
+  // A round that failed goes on at a resume, with the facts that it recorded.
+  if (plan) state.planningRound++;
   if (plan) adoptPlan(state, plan);
   else halt(state, { status: "pipeline_error", failure: error?.message, error });
 }

@@ -5,6 +5,7 @@ import type { ChunkPhase, ChunkState } from "../state/chunk-state";
 import { blocking, firstOf, headline, isApproval } from "../state/findings";
 import type { CallState, Decision, RunState } from "../state/run-state";
 import { nextCommand } from "./next-step";
+import { type RequirementReport, requirementReports } from "./requirements";
 
 export type RunStatus = StoppedStatus | "running" | "interrupted";
 
@@ -62,6 +63,7 @@ export interface RunReport {
   final_commit: string | null;
   pr_url: string | null;
   chunks: ChunkReport[];
+  requirements: RequirementReport[];
   verify: VerifyReport | null;
   feature_floor: Verdict | null;
   questions: Question[];
@@ -180,6 +182,7 @@ export function reportOf(state: RunState, { isOwned }: { isOwned: boolean }): Ru
     final_commit: state.landed ?? null,
     pr_url: null,
     chunks: [...state.chunks.values()].map((chunk) => chunkReport(state, chunk, calls.get(chunk.plan.id) ?? [])),
+    requirements: requirementReports(state),
     verify: verifyReport(state),
     feature_floor: state.featureFloor ?? null,
     questions: state.questions.map((question) => ({ ...question })),

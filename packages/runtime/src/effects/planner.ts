@@ -8,13 +8,17 @@ import { storePlan } from "../input/plan";
 import type { CallResult } from "../store/finished-calls";
 import type { Effect, EffectContext } from "./effect";
 
-async function callPlanner(call: PlannerCall, start: Started<"planner">, context: EffectContext): Promise<CallResult> {
-  const { store, workspace, finishedCalls, signal } = context;
+async function callPlanner(
+  call: PlannerCall,
+  start: Started<"planner">,
+  context: EffectContext,
+  nextAttempt: () => number,
+): Promise<CallResult> {
+  const { workspace, finishedCalls, signal } = context;
   const { role, prompt, answerSchema } = call;
   const request = {
     key: `plan-${start.round}-${call.key}`,
     start: role === "scout" ? { ...start, agent: role, fallback: 0 } : start,
-    attempt: store.state.calls.filter((made) => made.role === role).length + 1,
     role,
     prompt,
     answerSchema,
@@ -22,7 +26,7 @@ async function callPlanner(call: PlannerCall, start: Started<"planner">, context
     onActivity: call.onActivity,
   };
   const inCheckout = async (checkout: Checkout): Promise<CallResult> =>
-    callIn(checkout, { ...request, tools: await call.tools(checkout.scratchDir) }, context);
+    callIn(checkout, { ...request, attempt: nextAttempt(), tools: await call.tools(checkout.scratchDir) }, context);
   return finishedCalls.get(request.key) ?? workspace.use(start.commit, inCheckout, { signal });
 }
 
@@ -31,6 +35,9 @@ export const planner: Effect<"planner"> = {
   async perform(start, context) {
     const { store, config, options, signal } = context;
     const { revise } = start;
+    // Counted here, since calls that start together are not in the log yet.
+    const callsSoFar = (role: string): number => store.state.calls.filter((made) => made.role === role).length;
+    const attempts = { planner: callsSoFar("planner"), scout: callsSoFar("scout") };
     const result = await makePlan({
       ...(await planningSetup(store.repo, start.commit, config)),
       intent: await store.intent(),
@@ -43,7 +50,7 @@ export const planner: Effect<"planner"> = {
         findings: revise.review.findings.map(({ message }) => message),
       },
       signal,
-      call: (call) => callPlanner(call, start, context),
+      call: (call) => callPlanner(call, start, context, () => ++attempts[call.role]),
     });
     const drafts = await Promise.all(result.drafts.map((draft) => store.blobs.put(draft)));
     if (result.outcome === "planned") return { plan: await storePlan(store.blobs, result.plan), drafts };

@@ -24,10 +24,19 @@ function allowancesOf(state: RunState, chunks: Chunk[]): JudgeRequest["allowance
   };
 }
 
+/** A plan that tells a chunk to write or change a test has put that file in its scope. */
+function scopeOf({ files_touched, verification_targets, tests_changed }: Chunk): string[] {
+  const tests = [
+    ...verification_targets.map(({ file }) => file),
+    ...tests_changed.map((test) => test.replace(/::.*/s, "")),
+  ];
+  return [...new Set([...files_touched, ...tests])];
+}
+
 export function chunkTerms(state: RunState, chunk: Chunk, ownWork: JudgeRequest["ownWork"]): Terms {
   return {
     strict: true,
-    scope: { globs: chunk.files_touched, slack: state.settings.file_scope_slack },
+    scope: { globs: scopeOf(chunk), slack: state.settings.file_scope_slack },
     allowances: allowancesOf(state, [chunk]),
     plannedChecks: chunk.checks,
     proofTargets: chunk.verification_targets.map(({ id, file }) => ({ id, file })),

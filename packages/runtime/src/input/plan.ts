@@ -10,13 +10,13 @@ function accepted(result: PlanResult, name: string): Plan {
   throw new PawlError("plan_invalid", listed(`${name} is not a valid plan`, result.faults));
 }
 
-export async function readPlan(file: string): Promise<Plan> {
+export async function readPlan(file: string, options: { tag?: string } = {}): Promise<Plan> {
   const text = await readText(file, { name: `the plan file ${file}`, maxBytes: PLAN_LIMITS.bytes }).catch(
     (error: Error) => {
       throw new PawlError("plan_invalid", error.message);
     },
   );
-  return accepted(parsePlan(text, file), file);
+  return accepted(parsePlan(text, file, options), file);
 }
 
 export function checkPlan(value: unknown): Plan {

@@ -8,6 +8,7 @@ import { openRepository } from "../input/repository";
 import { equip } from "../session/equipment";
 import { endStrays, openWorkbench } from "../session/workbench";
 import { cacheDir, ownerLock, slugsOf, workspaceDir } from "../store/places";
+import { claimIdlePlanStores } from "../store/plan-stores";
 import { RunStore, requireRun } from "../store/run-store";
 import type { RepoOptions } from "./options";
 import { frozenConfig } from "./resume";
@@ -98,6 +99,14 @@ class Collector {
     }
   }
 
+  collectPlanning(): void {
+    for (const store of claimIdlePlanStores(this.#repo)) {
+      if (this.#options.force) this.#removeFolder("log", store.dir);
+      else this.report.kept.push({ name: store.dir, reason: "It holds what an unfinished `pawl plan` recorded." });
+      store.release();
+    }
+  }
+
   collectChecks(): void {
     const checks = path.join(stateDirOf(this.#repo), "checks");
     for (const name of fs.existsSync(checks) ? fs.readdirSync(checks).filter((entry) => /^\d+$/.test(entry)) : []) {
@@ -118,6 +127,9 @@ export async function gc(options: GcOptions = {}): Promise<GcReport> {
   const collector = new Collector(repo, options);
   if (!options.dryRun) collector.report.processes_ended = await endStrays();
   for (const slug of named.length > 0 ? named : slugsOf(repo)) await collector.collectRun(slug);
-  if (named.length === 0) collector.collectChecks();
+  if (named.length === 0) {
+    collector.collectPlanning();
+    collector.collectChecks();
+  }
   return collector.report;
 }

@@ -1,8 +1,5 @@
-import { randomUUID } from "node:crypto";
-import fs from "node:fs";
-import path from "node:path";
 import { type Breach, exceededCeiling, type Limits, reachedCeiling } from "@pawl/fix-loop";
-import { type Checkout, stateDirOf } from "@pawl/floor";
+import type { Checkout } from "@pawl/floor";
 import { type AgentResult, callAgent } from "@pawl/harness";
 import type { Plan } from "@pawl/plan";
 import { makePlan, type PlannerCall } from "@pawl/planner";
@@ -15,6 +12,7 @@ import { checkIntent } from "../input/intent";
 import { openRepository, pinSource } from "../input/repository";
 import { equip } from "../session/equipment";
 import { openWorkbench, redactorFor } from "../session/workbench";
+import { claimPlanStore, finishPlanStore } from "../store/plan-stores";
 import { settingsOfConfig, tuned } from "./options";
 import type { RunOptions } from "./run";
 
@@ -22,6 +20,8 @@ export type PlanOptions = Pick<
   RunOptions,
   "intent" | "repo" | "config" | "sourceBranch" | "files" | "limits" | "confirm" | "signal" | "onActivity" | "onNotice"
 >;
+
+const GO_ON = "What the planner recorded is kept: the same command goes on from there.";
 
 /** The ceilings of a run, for planning that has no log. */
 class Budget {
@@ -63,10 +63,12 @@ export async function plan(options: PlanOptions): Promise<Plan> {
     env: { PAWL_RUN: "plan" },
     onNotice: options.onNotice,
   });
+  const attempts = { planner: 0, scout: 0 };
   const callIn = async (checkout: Checkout, request: PlannerCall): Promise<AgentResult> => {
     const { role, prompt, answerSchema } = request;
     const tools = await request.tools(checkout.scratchDir);
     budget.check(reachedCeiling);
+    budget.used.processes++;
     return callAgent({
       harnesses,
       agent: agentOf(config, { agent: role, fallback: 0 }),
@@ -78,7 +80,7 @@ export async function plan(options: PlanOptions): Promise<Plan> {
       cwd: checkout.dir,
       scratchDir: checkout.scratchDir,
       sandbox: checkout.sandbox,
-      env: { ...checkout.env, PAWL_ATTEMPT: String(++budget.used.processes) },
+      env: { ...checkout.env, PAWL_ATTEMPT: String(++attempts[role]) },
       timeoutMs: budget.limits.chunk_timeout_secs * 1000 || undefined,
       onActivity(text) {
         request.onActivity?.(text);
@@ -93,28 +95,34 @@ export async function plan(options: PlanOptions): Promise<Plan> {
   };
   const call = (request: PlannerCall): Promise<AgentResult> =>
     workspace.use(commit, (checkout) => callIn(checkout, request), { signal });
-  const storeDir = path.join(stateDirOf(repo), "plans", randomUUID());
+  const store = claimPlanStore(repo, [intent, commit, files ?? []]);
   try {
     const result = await makePlan({
       ...(await planningSetup(repo, commit, config)),
       intent,
-      storeDir,
+      storeDir: store.dir,
       files: files?.length ? files : undefined,
       notes: [],
       signal,
       call,
     });
-    if (result.outcome === "planned") return result.plan;
+    if (result.outcome === "planned") {
+      const file = finishPlanStore(store, result.plan);
+      options.onNotice?.(`The plan is saved as ${file}. Give it to \`pawl run\` with --plan.`);
+      return result.plan;
+    }
     options.signal?.throwIfAborted();
     const { code, message } =
       result.outcome === "invalid"
         ? planningFault(result)
         : ({ code: "harness_error", message: `The planner stopped: ${result.result.failure?.message}` } as const);
-    throw new PawlError(code, redact(message));
+    throw new PawlError(code, `${redact(message)}\n${GO_ON}`);
   } catch (error) {
-    throw budget.breach ? new PawlError("spec_failed", `Planning was stopped. ${budget.breach.message}`) : error;
+    throw budget.breach
+      ? new PawlError("spec_failed", `Planning was stopped. ${budget.breach.message}\n${GO_ON}`)
+      : error;
   } finally {
-    fs.rmSync(storeDir, { recursive: true, force: true });
+    store.release();
     await close({ keep: true });
   }
 }
