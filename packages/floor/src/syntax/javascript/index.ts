@@ -35,6 +35,9 @@ function assertion(links: Link[], file: Parsed, handles: ReadonlySet<string>): A
   return { matcher, operands: last.args, promised: /rejects?$|Async$/i.test(name) };
 }
 
+/** `expect(a).toBe;` calls nothing. */
+const isUncalled = (last: Link | undefined): boolean => /^to[A-Z]/.test(last?.name ?? "") && !last?.args;
+
 function chainedAssertion(links: Link[], handles: ReadonlySet<string>): Assertion | undefined {
   const at = links.findIndex((link) => link.name === "expect" || link.name === "should");
   const start = links[at];
@@ -44,9 +47,7 @@ function chainedAssertion(links: Link[], handles: ReadonlySet<string>): Assertio
     (at === 1 && /^(chai|t|ctx|context)$/.test(links[0]?.name ?? "")) ||
     handles.has(links[0]?.name ?? "")
   ) {
-    // `expect(a).toBe;` calls nothing.
-    if (start.args)
-      return /^to[A-Z]/.test(links.at(-1)?.name ?? "") && !links.at(-1)?.args ? undefined : fluent(links.slice(at));
+    if (start.args) return isUncalled(links.at(-1)) ? undefined : fluent(links.slice(at));
     if (/^(soft|poll)$/.test(links[at + 1]?.name ?? "")) return fluent(links.slice(at + 1));
     if (/^(fail|unreachable)$/.test(links[at + 1]?.name ?? "")) return { matcher: "fail", operands: [] };
     if (start.name === "expect") return undefined;
