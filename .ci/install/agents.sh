@@ -10,7 +10,8 @@ packages=(
   @earendil-works/pi-coding-agent@1.10.0
   opencode-ai@1.19.5
 )
-mkdir -p "$dir" "$tools/bin"
+# Not the shared bin folder: a test must reach these only through the namespace that testing/agents sets up.
+mkdir -p "$dir/bin"
 
 if ! command -v bwrap >/dev/null || ! command -v rg >/dev/null || ! command -v ip >/dev/null; then
   apt-get -o DPkg::Lock::Timeout=300 update -qq
@@ -28,9 +29,9 @@ fi
 
 arch=$(node -p process.arch)
 modules="$dir/node_modules"
-ln -sfn "$modules/@anthropic-ai/claude-code-linux-$arch/claude" "$tools/bin/claude"
-ln -sfn "$modules/opencode-linux-$arch/bin/opencode" "$tools/bin/opencode"
-ln -sfn "$modules/.bin/codex" "$tools/bin/codex"
-ln -sfn "$modules/.bin/gemini" "$tools/bin/gemini"
-printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$dir/node22/bin/node" "$modules/.bin/pi" >"$tools/bin/pi"
-chmod +x "$tools/bin/pi"
+ln -sfn "$modules/@anthropic-ai/claude-code-linux-$arch/claude" "$dir/bin/claude"
+ln -sfn "$modules/opencode-linux-$arch/bin/opencode" "$dir/bin/opencode"
+ln -sfn "$modules/.bin/codex" "$dir/bin/codex"
+ln -sfn "$modules/.bin/gemini" "$dir/bin/gemini"
+printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$dir/node22/bin/node" "$modules/.bin/pi" >"$dir/bin/pi"
+chmod +x "$dir/bin/pi"

@@ -25,7 +25,7 @@ export function lacksNamespace(): boolean {
 
 /** For `test.skipIf`: whether this CLI, or a network namespace, is missing. */
 export function lacksAgent(cli: (typeof CLIS)[number]): boolean {
-  return lacks(`test -x ${quote(path.join(toolsDir, "bin", cli))}`) || lacksNamespace();
+  return lacks(`test -x ${quote(path.join(toolsDir, "agents", "bin", cli))}`) || lacksNamespace();
 }
 
 export interface MockModel {
@@ -56,7 +56,10 @@ export async function startMockModel(reply: (turn: Turn) => Reply | Promise<Repl
   const enter = ["nsenter", "-t", String(server.pid), "-n", ...(IS_ROOT ? [] : ["-U", "--preserve-credentials"])];
   const namespace = fs.readlinkSync(`/proc/${server.pid}/ns/net`);
   for (const name of ["bin", "home", "tmp"]) fs.mkdirSync(path.join(root, name));
-  const programs = [...CLIS.map((cli) => [cli, path.join(toolsDir, "bin", cli)]), ["tiny-agent", EXAMPLE_AGENT]];
+  const programs = [
+    ...CLIS.map((cli) => [cli, path.join(toolsDir, "agents", "bin", cli)]),
+    ["tiny-agent", EXAMPLE_AGENT],
+  ];
   for (const [cli, program] of programs) {
     const real = `${quote(program)} "$@"`;
     const script = `#!/bin/sh\n[ "$(readlink /proc/self/ns/net)" = '${namespace}' ] && exec ${real}\nexec ${enter.join(" ")} ${real}\n`;

@@ -37,8 +37,8 @@ test("a CLI that cannot print its version is a problem", async () => {
   expect(problems).toEqual([expect.stringContaining("needs Node 22")]);
 });
 
-test("the installed agents are those on PATH", async () => {
+test("the installed agents are those on PATH", () => {
   const bin = scratchDir();
   for (const name of ["pi", "codex"]) fs.writeFileSync(path.join(bin, name), "", { mode: 0o755 });
-  expect(await installedHarnesses(harnesses, { PATH: bin })).toEqual(["codex", "pi"]);
+  expect(installedHarnesses({ PATH: bin })).toEqual(["codex", "pi"]);
 });

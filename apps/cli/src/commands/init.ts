@@ -2,6 +2,12 @@ import type { Command } from "commander";
 import { action } from "../action";
 import { oneLine, table } from "../output/print";
 
+function describeChoice(agent: string, installed: string[]): string {
+  if (installed.length === 0) return `${agent} (no agent's CLI was found: install one, or name yours in the file)`;
+  const others = installed.filter((name) => name !== agent);
+  return others.length > 0 ? `${agent} (also installed: ${others.join(", ")})` : agent;
+}
+
 export function initCommand(program: Command): void {
   program
     .command("init")
@@ -17,7 +23,7 @@ export function initCommand(program: Command): void {
         const rows = [
           ...(report.setup ? [["setup", report.setup]] : []),
           ...(checks.length > 0 ? checks : [["test", "none found: name yours in the file"]]),
-          ["agent", report.agent],
+          ["agent", describeChoice(report.agent, report.installed_agents)],
         ];
         const found = table(
           rows.map((row) => row.map((cell) => oneLine(cell))),

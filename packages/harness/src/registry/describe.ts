@@ -1,4 +1,5 @@
-import { type Environment, runCommand } from "@pawl/process";
+import { type Environment, findProgram, runCommand } from "@pawl/process";
+import { BUILT_IN } from "../agents/built-in";
 import { agentCommand, agentEnvironment } from "../call/launch";
 import type { AgentConfig } from "../contract/agent-config";
 import type { Billing } from "../contract/harness";
@@ -17,13 +18,9 @@ export interface AgentDescription {
 
 const VERSION_TIMEOUT_MS = 30_000;
 
-/** The names of the harnesses whose CLI is on PATH, the preferred one first. It starts no program. */
-export async function installedHarnesses(harnesses: Harnesses, env: Environment): Promise<string[]> {
-  const names: string[] = [];
-  for (const { name, program } of harnesses.values()) {
-    if (program && (await agentProblems({ harness: name }, harnesses, env)).length === 0) names.push(name);
-  }
-  return names;
+/** The names of the built-in harnesses whose CLI is on PATH, the preferred one first. It starts no program. */
+export function installedHarnesses(env: Environment): string[] {
+  return BUILT_IN.filter(({ program }) => program && findProgram(program, env)).map(({ name }) => name);
 }
 
 /** Asks the agent's CLI for its version, and says whose account a call would charge. It calls no model. */

@@ -1,17 +1,23 @@
 import type { AgentName, Settings } from "@pawl/core";
-import { type AgentConfig, agentProblems, type Harnesses } from "@pawl/harness";
+import { type AgentConfig, agentProblems, type Harnesses, installedHarnesses } from "@pawl/harness";
 import type { Config } from "./schema";
 
 const ALWAYS_PRESENT: AgentName[] = ["planner", "code", "reviewer"];
 const AGENT_NAMES: AgentName[] = [...ALWAYS_PRESENT, "mid", "high", "scout", "decider"];
-const DEFAULT_AGENT: AgentConfig = { harness: "claude" };
+
+/** The agent of a config that names none: the first that is installed, else the one that an error will ask for. */
+export function defaultAgent(): AgentConfig {
+  return { harness: installedHarnesses(process.env)[0] ?? "claude" };
+}
+
+export function withFallbacks(agent: AgentConfig | undefined): AgentConfig[] {
+  return agent ? [agent, ...withFallbacks(agent.fallback)] : [];
+}
 
 /** An agent followed by its fallbacks. Empty for an optional agent that the config does not set. */
 export function agentChain({ agents }: Config, name: AgentName): AgentConfig[] {
-  const chain: AgentConfig[] = [];
-  const first = agents?.[name] ?? (ALWAYS_PRESENT.includes(name) ? (agents?.default ?? DEFAULT_AGENT) : undefined);
-  for (let agent = first; agent; agent = agent.fallback) chain.push(agent);
-  return chain;
+  const first = agents?.[name] ?? (ALWAYS_PRESENT.includes(name) ? (agents?.default ?? defaultAgent()) : undefined);
+  return withFallbacks(first);
 }
 
 export function fallbackCounts(config: Config): Settings["agents"] {

@@ -5,6 +5,7 @@ import { createRedactor, type Redactor } from "@pawl/events";
 import { Floor, Workspace } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
 import { type Environment, endAbandoned, openScope } from "@pawl/process";
+import { withFallbacks } from "../config/agents";
 import type { Config } from "../config/schema";
 import { cacheDir, scopeRegistry } from "../store/places";
 
@@ -63,7 +64,9 @@ export function redactorFor(repo: Repository, config: Config): Redactor {
   const sources = [
     process.env,
     config.env ?? {},
-    ...Object.values(config.agents ?? {}).map((agent) => agent.env ?? {}),
+    ...Object.values(config.agents ?? {})
+      .flatMap(withFallbacks)
+      .map((agent) => agent.env ?? {}),
     ...dotenvs,
   ];
   // One name can have a different secret in each source.

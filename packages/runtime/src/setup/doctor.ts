@@ -1,6 +1,4 @@
 import type { Repository } from "@pawl/git";
-import { loadHarnesses } from "@pawl/harness";
-import { agentChain, agentsNeeded, problemsOfAgents } from "../config/agents";
 import { type Confirm, commandLines, confirmDetected, detectCommands } from "../config/detect";
 import { type LoadedConfig, loadConfig } from "../config/load";
 import { chooseSandbox } from "../config/sandbox";
@@ -8,6 +6,7 @@ import { faultOf } from "../errors";
 import { openRepository, pinSource, type Source } from "../input/repository";
 import type { RepoOptions } from "../runs/options";
 import { openWorkbench } from "../session/workbench";
+import { examineAgents } from "./examine-agents";
 
 export interface DoctorOptions extends RepoOptions {
   config?: string;
@@ -27,16 +26,7 @@ export interface DoctorFinding {
   message: string;
 }
 
-type Tell = (status: DoctorFinding["status"], message: string) => void;
-
-async function examineAgents({ config, baseDir }: LoadedConfig, tell: Tell): Promise<void> {
-  const harnesses = await loadHarnesses(config.plugins ?? [], { baseDir });
-  const names = agentsNeeded(config, { plans: true }).filter((name) => agentChain(config, name).length > 0);
-  const problems = await problemsOfAgents(config, harnesses, names);
-  for (const problem of problems) tell("fail", problem);
-  if (problems.length === 0)
-    tell("ok", names.map((name) => `${name}: ${agentChain(config, name)[0]?.harness}`).join(", "));
-}
+export type Tell = (status: DoctorFinding["status"], message: string) => void;
 
 async function examineChecks(
   repo: Repository,
@@ -103,7 +93,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<{ ok: boolean
     return read;
   });
   if (loaded) {
-    await examine("agents", (tell) => examineAgents(loaded, tell));
+    await examine("agents", (tell) => examineAgents(loaded, { cwd: repo.root, signal: options.signal }, tell));
     await examine("sandbox", async (tell) => {
       const { isOn, notice } = await chooseSandbox(loaded.config);
       tell(notice ? "warn" : "ok", notice ?? (isOn ? "Agents and checks are confined." : "Turned off in the config."));

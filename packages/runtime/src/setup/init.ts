@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { DEFAULT_LIMITS } from "@pawl/fix-loop";
+import { installedHarnesses } from "@pawl/harness";
 import { stringify } from "yaml";
+import { defaultAgent } from "../config/agents";
 import { type Commands, detectCommands } from "../config/detect";
 import { CONFIG_FILE } from "../config/load";
 import { badInput } from "../errors";
@@ -20,6 +22,8 @@ export interface InitReport {
   setup: string | null;
   checks: Commands["checks"];
   agent: string;
+  /** The harnesses whose CLI is on PATH. */
+  installed_agents: string[];
 }
 
 function configText({ setup, checks, agent }: InitReport): string {
@@ -47,7 +51,13 @@ export async function init(options: InitOptions = {}): Promise<InitReport> {
     throw badInput(`${file} exists. Edit it, or replace it with \`pawl init --force\`.`);
   const head = await repo.resolve("HEAD");
   const { setup, checks } = head ? await detectCommands(repo, head) : { setup: undefined, checks: {} };
-  const report = { file, setup: setup ?? null, checks, agent: "claude" };
+  const report = {
+    file,
+    setup: setup ?? null,
+    checks,
+    agent: defaultAgent().harness,
+    installed_agents: installedHarnesses(process.env),
+  };
   fs.writeFileSync(file, configText(report));
   return report;
 }
