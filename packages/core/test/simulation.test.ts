@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { expect, test } from "vitest";
+import { activeEffects, reportOf } from "../src";
+import { Schedule } from "./simulation/schedule";
+
+const SCHEDULES = 10_000;
+const FIRST_SEED = Number(process.env.PAWL_TEST_SEED ?? 1) * SCHEDULES;
+
+function checkInvariants(schedule: Schedule): void {
+  const { state, model } = schedule;
+  const report = reportOf(state, { isOwned: false });
+  const inSource = model.commits.get(model.source);
+
+  // 1 and 2: the source moves once at most, to a tree that passed, whatever the agents said.
+  assert.deepEqual(model.landings, report.merged ? [report.final_commit] : []);
+  assert.equal(report.merged, report.status === "merged");
+  assert.ok(![...inSource].some((change) => model.bad.has(change)), "a bad change landed");
+
+  // 3: the report names every branch that holds work.
+  for (const branch of model.branches.keys())
+    assert.ok(report.branches_preserved.includes(branch), `${branch} is not named`);
+
+  // 4: what the owner committed is still there.
+  assert.ok(
+    model.ownerChanges.every((change) => inSource.has(change)),
+    "an owner's commit was lost",
+  );
+
+  // 5: the log alone gives the report.
+  assert.deepEqual(reportOf(schedule.replay(), { isOwned: false }), report);
+
+  // 6: nothing is under way, and the meters held.
+  assert.deepEqual(activeEffects(state), []);
+  const { max_processes } = state.settings.limits;
+  assert.ok(max_processes === 0 || report.resources.processes <= max_processes, "more calls than the ceiling");
+  assert.equal(report.resources.cost_usd, report.resources.processes);
+  assert.ok(report.merged || (report.failure && report.next), "no reason, or no next step");
+}
+
+async function simulate(seed: number, statuses: Set<string>): Promise<void> {
+  const schedule = new Schedule(seed);
+  for (let stops = 0; stops < 4; schedule.resume()) {
+    await schedule.session();
+    if (!schedule.state.stopped) continue;
+    stops++;
+    statuses.add(schedule.state.stopped.status);
+    checkInvariants(schedule);
+    if (schedule.state.landed) return;
+  }
+}
+
+test(`the invariants hold under ${SCHEDULES} seeded schedules`, async () => {
+  const statuses = new Set<string>();
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
+    await simulate(seed, statuses).catch((error) => {
+      error.message = `Seed ${seed}: ${error.message}`;
+      throw error;
+    });
+  }
+  // The schedules must reach every way of stopping, or they prove little.
+  expect([...statuses].sort()).toEqual([
+    "blocked",
+    "cancelled",
+    "chunk_failed",
+    "chunk_floor_blocked",
+    "chunk_merge_conflict",
+    "circuit_breaker",
+    "escalated",
+    "floor_blocked",
+    "merge_conflict",
+    "merged",
+    "pipeline_error",
+    "rollback_conflict",
+    "verify_failed",
+  ]);
+}, 600_000);
