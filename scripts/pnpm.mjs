@@ -35,3 +35,19 @@ export function pnpm(...args) {
   }
   run("pnpm", args);
 }
+
+export function install() {
+  // For a git URL, npm has filled node_modules its own way first, and pnpm would ask before replacing that.
+  pnpm(
+    "install",
+    "--frozen-lockfile",
+    "--config.confirmModulesPurge=false",
+    "--reporter=append-only",
+    "--loglevel=error",
+  );
+}
+
+/** The CLI bundles the packages from their source, so it needs none of them built. */
+export function buildCli() {
+  pnpm("--silent", "--filter", "@pawl/cli", "build");
+}

@@ -23,11 +23,10 @@ async function siftModel(
       return { passed: isGood(members(head)) && !(group.length === 1 && outOfScope.includes(group[0])) };
     },
   });
-  const oneByOne = candidates.reduce(
-    (held, one) =>
-      !conflictsWith(held, one) && !outOfScope.includes(one) && isGood([...held, one]) ? [...held, one] : held,
-    [],
-  );
+  const oneByOne = [];
+  for (const one of candidates) {
+    if (!conflictsWith(oneByOne, one) && !outOfScope.includes(one) && isGood([...oneByOne, one])) oneByOne.push(one);
+  }
   return { merged: members(tip), results, suiteRuns: judged.size, oneByOne };
 }
 
