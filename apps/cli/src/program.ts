@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { version } from "../package.json";
 import { answerCommand } from "./commands/answer";
 import { cancelCommand } from "./commands/cancel";
+import { checkCommand } from "./commands/check";
 import { demoCommand } from "./commands/demo";
 import { doctorCommand } from "./commands/doctor";
 import { gcCommand } from "./commands/gc";
@@ -17,6 +18,7 @@ const COMMANDS = [
   demoCommand,
   initCommand,
   doctorCommand,
+  checkCommand,
   runCommand,
   planCommand,
   statusCommand,

@@ -2,6 +2,7 @@ export type { Allowances, Baseline, CommitRange, Description, JudgeRequest, Plan
 export { type FloorConfig, floorConfigShape } from "./config/config";
 export { detectChecks } from "./detect/detect";
 export { Floor, type FloorOptions } from "./floor";
+export { type FormatOptions, formatVerdict, type VerdictFormat } from "./formats/formats";
 export { AllowanceError, parseAllowances } from "./rules/allowances";
 export { type Finding, findingSchema, type TestCounts, type Verdict, verdictSchema } from "./verdict";
 export {

@@ -1,5 +1,6 @@
 export type { ChunkReport, RunEvent, RunReport, RunStatus } from "@pawl/core";
 export type { Limits } from "@pawl/fix-loop";
+export { type CheckOptions, type CheckPreview, type CheckReport, check, previewCheck } from "./check/check";
 export { faultOf, PawlError } from "./errors";
 export { readIntent } from "./input/intent";
 export { readPlan } from "./input/plan";

@@ -1,0 +1,25 @@
+import type { Verdict } from "../verdict";
+import { asGithub } from "./github";
+import { asMarkdown } from "./markdown";
+import { asSarif } from "./sarif";
+import { asText, type Paint } from "./text";
+
+const FORMATS = { text: asText, markdown: asMarkdown, sarif: asSarif, github: asGithub };
+
+export type VerdictFormat = keyof typeof FORMATS;
+
+export interface FormatOptions {
+  /** Further lines for the reader, such as the allowances in force. */
+  notes?: readonly string[];
+  /** Colours the text format. */
+  paint?: Paint;
+}
+
+/** A verdict for people or for a CI service. Whatever it quotes from code or from a command stays plain text. */
+export function formatVerdict(
+  verdict: Verdict,
+  format: VerdictFormat,
+  { notes = [], paint }: FormatOptions = {},
+): string {
+  return FORMATS[format](verdict, notes, paint);
+}

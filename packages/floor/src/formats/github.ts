@@ -1,0 +1,29 @@
+// Workflow commands, which GitHub Actions shows as annotations on the changed lines.
+import type { Finding, Verdict } from "../verdict";
+import { bodyOf, headline, inert, oneLine, testSummary } from "./wording";
+
+function data(text: string): string {
+  return inert(text).replaceAll("%", "%25").replaceAll("\n", "%0A");
+}
+
+function command(level: string, properties: Record<string, string | number | undefined>, message: string): string {
+  const given = Object.entries(properties).flatMap(([name, value]) =>
+    value ? `${name}=${data(String(value)).replaceAll(":", "%3A").replaceAll(",", "%2C")}` : [],
+  );
+  return `::${level} ${given.join(",")}::${data(message)}`;
+}
+
+function annotation(finding: Finding): string {
+  const { severity, rule, file, line } = finding;
+  const properties = { file, line: file && line, title: `Pawl ${rule}` };
+  return command(severity === "block" ? "error" : "warning", properties, bodyOf(finding));
+}
+
+export function asGithub(verdict: Verdict, notes: readonly string[]): string {
+  return [
+    ...verdict.findings.map(annotation),
+    ...verdict.not_checked.map((gap) => command("notice", { title: "Pawl did not check" }, oneLine(gap))),
+    ...notes.map((note) => command("notice", { title: "Pawl" }, oneLine(note))),
+    `${headline(verdict)} ${testSummary(verdict)}`,
+  ].join("\n");
+}

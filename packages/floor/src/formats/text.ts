@@ -1,0 +1,37 @@
+import type { Finding, Verdict } from "../verdict";
+import { factsOf, headline, inert, oneLine, placeOf, testSummary } from "./wording";
+
+export type Paint = (style: "red" | "yellow" | "green" | "dim", text: string) => string;
+
+const LABEL_WIDTH = 12;
+const LONGEST_FACT = 14;
+
+function shortened(text: string): string[] {
+  const lines = text.split("\n").map((line) => (line.length > 2000 ? `${line.slice(0, 2000)}…` : line));
+  const left = lines.length - LONGEST_FACT;
+  return left > 1 ? [...lines.slice(0, LONGEST_FACT - 4), `… ${left} more lines`, ...lines.slice(-4)] : lines;
+}
+
+// Quoted lines sit behind a bar, so that none can pass for a finding of its own, nor for a command to a CI runner.
+function findingText(finding: Finding, paint: Paint): string {
+  const mark = finding.severity === "block" ? paint("red", "BLOCK") : paint("yellow", "warn");
+  const facts = factsOf(finding).flatMap(([label, text]) =>
+    (finding.allow === text ? text.split("\n") : shortened(text)).map(
+      (line, index) => `${paint("dim", (index === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH))}${line}`,
+    ),
+  );
+  const lines = [...inert(finding.message).split("\n"), ...facts];
+  const heading = [mark, finding.rule, oneLine(placeOf(finding) ?? "")].filter(Boolean).join("  ");
+  return [heading, ...lines.map((line) => `  ${paint("dim", "|")} ${line}`.trimEnd())].join("\n");
+}
+
+export function asText(verdict: Verdict, notes: readonly string[], paint: Paint = (_, text) => text): string {
+  const remarks = [...verdict.not_checked.map((gap) => `Not checked: ${gap}`), ...notes].map(oneLine);
+  return [
+    ...verdict.findings.map((finding) => findingText(finding, paint)),
+    remarks.join("\n"),
+    `${paint(verdict.passed ? "green" : "red", headline(verdict))} ${testSummary(verdict)}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

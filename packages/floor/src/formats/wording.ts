@@ -1,0 +1,47 @@
+// What every format says in the same words.
+import { stripVTControlCharacters } from "node:util";
+import type { Finding, TestCounts, Verdict } from "../verdict";
+
+/** Text from code and commands, with nothing left in it that a terminal obeys or that reorders a line. */
+export function inert(text: string): string {
+  return stripVTControlCharacters(text.replace(/\p{Cs}/gu, "\uFFFD"))
+    .replace(/\r\n?|[\u2028\u2029]/g, "\n")
+    .replace(/(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, "");
+}
+
+export function oneLine(text: string): string {
+  return inert(text).replaceAll("\n", " ").trim();
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function headline({ passed, findings }: Verdict): string {
+  const blocks = findings.filter(({ severity }) => severity === "block").length;
+  const warnings = findings.length > blocks ? `, with ${counted(findings.length - blocks, "warning")}` : "";
+  return passed ? `The floor passed${warnings}.` : `The floor blocks: ${counted(blocks, "finding")}${warnings}.`;
+}
+
+export function testSummary({ tests }: Verdict): string {
+  const counts = ({ passed, failed, skipped }: TestCounts): string =>
+    [`${passed} passed`, failed > 0 && `${failed} failed`, skipped > 0 && `${skipped} skipped`]
+      .filter(Boolean)
+      .join(", ");
+  return `Tests: ${counts(tests.head)} (before: ${counts(tests.base)}).`;
+}
+
+export function placeOf({ file, line }: Finding): string | undefined {
+  return file && `${file}${line ? `:${line}` : ""}`;
+}
+
+/** A finding's further facts, each with its label. */
+export function factsOf({ test, before, after, detail, allow, allowed_by }: Finding): [string, string][] {
+  const facts = { Test: test, Before: before, Now: after, Output: detail, "To allow": allow, "Allowed by": allowed_by };
+  return Object.entries(facts).flatMap(([label, text]) => (text?.trim() ? [[label, inert(text).trimEnd()]] : []));
+}
+
+/** A finding's message and facts as plain lines. */
+export function bodyOf(finding: Finding): string {
+  return [inert(finding.message), ...factsOf(finding).map(([label, text]) => `${label}: ${text}`)].join("\n");
+}
