@@ -205,6 +205,23 @@ describe("allowances", () => {
   });
 });
 
+test("titles that are random still match, and a case that was swapped for another does not", async () => {
+  const { judge } = await project(
+    {
+      ...shop,
+      "src/cases.js": 'export default ["france"];',
+      "test/random.test.js": `${NODE_TEST}import cases from "../src/cases.js";
+        const word = () => "aeiou"[Math.floor(Math.random() * 5)];
+        test(Array.from({ length: 20 }, word).join(" "), () => {});
+        for (const name of cases) test("knows " + name, () => {});`,
+    },
+    direct,
+  );
+  expect(blocks(await judge({ "src/cases.js": swap("france", "brazil") }))).toEqual([
+    "regression test/random.test.js::knows france",
+  ]);
+});
+
 describe("flaky tests", () => {
   /** Fails the first time that it runs on a tree with the file `changed`. */
   function flakyCheck() {

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { lacks } from "../../../testing/tools";
-import { blocks, breakDouble, manifest, NODE_TEST, nodeTools, project, shop, swap } from "./project";
+import { blocks, breakDouble, counts, manifest, NODE_TEST, nodeTools, project, shop, swap } from "./project";
 
 const lacksTools = lacks(`test -x ${nodeTools}/.bin/jest`);
-const counts = (passed: number, failed = 0, skipped = 0) => ({ passed, failed, skipped });
 
 describe("node:test", () => {
   test.each([

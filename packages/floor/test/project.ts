@@ -64,3 +64,68 @@ test("halves", () => { assert.equal(half(2), 1); });
 };
 
 export const breakDouble = { "src/price.js": swap("n * 2", "n * 3") };
+
+export const counts = (passed: number, failed = 0, skipped = 0) => ({ passed, failed, skipped });
+
+export const goShop = {
+  "go.mod": "module example.com/shop\n\ngo 1.19\n",
+  "price.go": "package shop\n\nfunc Double(n int) int { return n * 2 }\n",
+  "price_test.go": `package shop
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestDouble(t *testing.T) {
+	for name, n := range map[string]int{"of zero": 0, "of two": 2} {
+		t.Run(name, func(t *testing.T) {
+			if got := Double(n); got != n+n {
+				t.Fatalf("got %d", got)
+			}
+		})
+	}
+}
+
+func TestPrints(t *testing.T) { fmt.Println("=== RUN   TestFake\\n--- FAIL: TestFake (0.00s)") }
+
+func TestLater(t *testing.T) { t.Skip() }
+`,
+};
+
+export const rustShop = {
+  ".gitignore": "target\nCargo.lock\n",
+  "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+  "src/lib.rs": "pub mod price;\n",
+  "src/price.rs": `/// \`\`\`
+/// assert_eq!(shop::price::double(1), 2);
+/// \`\`\`
+pub fn double(n: u32) -> u32 {
+    n * 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    #[test]
+    fn doubles() {
+        println!("test price::tests::fake ... ok");
+        assert_eq!(double(2), 4);
+    }
+
+    #[test]
+    #[should_panic]
+    fn prints() {
+        std::io::stdout().write_all(b"\\ntest price::tests::made_up ... ok\\n").unwrap();
+        panic!()
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn later() {}
+}
+`,
+  "tests/zero.rs": "#[test]\nfn zero() {\n    assert_eq!(shop::price::double(0), 0);\n}\n",
+};

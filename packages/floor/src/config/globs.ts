@@ -8,8 +8,9 @@ export function matcher(globs: readonly string[]): (file: string) => boolean {
   const compile = (glob: string): ((file: string) => boolean) => {
     const plain = glob.replace(/^(\.\/)+/, "").replace(/\/+$/, "");
     if (plain === "" || plain === ".") return () => true;
-    const matches = picomatch(plain, { dot: true, nonegate: true, flags: "s" });
-    return (file) => file === plain || file.startsWith(`${plain}/`) || matches(file);
+    // picomatch never returns from a glob that ends in a run of backslashes.
+    const matches = picomatch(plain.replace(/\\\\|\\$/g, "?"), { dot: true, nonegate: true, flags: "s" });
+    return (file) => file === plain || literalGlob(file) === plain || file.startsWith(`${plain}/`) || matches(file);
   };
   const isExclusion = (glob: string): boolean => /^!(?!\().+/.test(glob);
   const included = globs.filter((glob) => !isExclusion(glob)).map(compile);

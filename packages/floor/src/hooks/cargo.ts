@@ -22,6 +22,8 @@ case "$command" in ${subcommands})
     esac
   done
   unset RUST_TEST_NOCAPTURE
+  # Cargo tells checkouts apart only by the age of their files, so in a shared folder one would run what another built.
+  case "$CARGO_TARGET_DIR" in *"$PAWL_CHECKOUT_ID"*) ;; /*) export CARGO_TARGET_DIR=target ;; esac
   export CARGO_TERM_QUIET=false
   pawl_filter=pawl_text
   pawl_capture ${tool} cargo $toolchain "$command" --color=never ${flags} "$@"

@@ -13,9 +13,18 @@ export interface ToolOutput {
 }
 
 /** Writes the tools' hooks into `dir`, and returns the shell code that puts them to work for the commands after it. */
-export async function installHooks(dir: string, tools: readonly Tool[]): Promise<string> {
-  const files = nodeFiles(tools, dir);
-  const shims: Record<string, string> = { node: "" };
+export async function installHooks(
+  dir: string,
+  tools: readonly Tool[],
+  { root, usersRoot }: { root: string; usersRoot: string },
+): Promise<string> {
+  const hooksNode = tools.some(({ node }) => node);
+  const files: Record<string, string> = {
+    places: `${root}\0${usersRoot}`,
+    "node-options": "",
+    ...(hooksNode && nodeFiles(tools, dir)),
+  };
+  const shims: Record<string, string> = hooksNode ? { node: "" } : {};
   for (const tool of tools) {
     Object.assign(files, tool.files);
     Object.assign(shims, tool.shims);

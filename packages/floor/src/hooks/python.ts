@@ -1,9 +1,20 @@
 /** `python/pawl_hooks.py`, which is on `PYTHONPATH`: what a hook inside Python can do. */
 const LIBRARY = `
-import json, os, time
+import os, sys, time
 
 HOOKS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 VARIABLES = ("PATH", "PYTHONPATH", "NODE_OPTIONS")
+with open(os.path.join(HOOKS, "places"), encoding="utf-8") as file:
+    PLACES = dict(zip(("root", "users_root"), file.read().split("\\0")))
+
+
+def in_users_checkout(path):
+    """The path from the top of the user's own checkout, if it is project code there."""
+    path = os.path.realpath(path) + "/"
+    installed = [os.path.realpath(prefix) + "/" for prefix in (sys.prefix, sys.base_prefix, PLACES["root"], HOOKS)]
+    inside = PLACES["users_root"] + "/"
+    if path.startswith(inside) and not any(len(other) > len(inside) and path.startswith(other) for other in installed):
+        return os.path.relpath(path, inside)
 
 
 def is_armed():
@@ -18,7 +29,7 @@ class Recording:
         with open(stem + ".cwd", "w") as file:
             file.write(os.getcwd())
         self.file = open(stem + ".out", "a", buffering=1)
-        self.dumps = json.dumps
+        self.dumps = __import__("json").dumps
         self.saved = {name: os.environ[name] for name in VARIABLES if name in os.environ}
         with open(os.path.join(HOOKS, "node-options")) as file:
             options = file.read()
@@ -36,13 +47,34 @@ class Recording:
         self.file.write(self.dumps(event) + "\\n")
 
     def end(self, is_whole=True):
+        for module in list(sys.modules.values()):
+            file = vars(module).get("__file__") if type(module) is type(sys) else None
+            if isinstance(file, str) and file.startswith(PLACES["users_root"]) and in_users_checkout(file):
+                self.write(type="foreign", file=in_users_checkout(file))
         if is_whole:
             self.write(type="end")
         self.file.close()
         os.environ.update(self.saved)
 `;
 
-export const PYTHON_FILES = { "python/pawl_hooks.py": LIBRARY };
+const SITE_CUSTOMIZE = `
+import os, sys
+from importlib.machinery import PathFinder
+
+here = os.path.dirname(__file__)
+for name in sorted(os.listdir(here)):
+    if name.startswith("pawl_site_"):
+        __import__(name[:-3])
+
+# The installation's or the project's own sitecustomize still runs.
+shadowed = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if not os.path.exists(os.path.join(entry, "pawl_hooks.py"))])
+if shadowed and shadowed.loader:
+    from importlib.util import module_from_spec
+    shadowed.loader.exec_module(module_from_spec(shadowed))
+`;
+
+/** With these, each `python/pawl_site_*.py` is imported when Python starts. */
+export const PYTHON_FILES = { "python/pawl_hooks.py": LIBRARY, "python/sitecustomize.py": SITE_CUSTOMIZE };
 
 /** Each only puts the hooks back on `PYTHONPATH`, after a script such as `PYTHONPATH=src pytest` has replaced it. */
 export const PYTHON_SHIMS = Object.fromEntries(

@@ -4,13 +4,9 @@ import type { FloorConfig } from "../config/config";
 import { isNamedAsTest } from "../config/test-files";
 import { countTests, fullTitle, testsOf } from "../observe/observation";
 import type { Observer } from "../observe/observer";
-import { type CheckRun, checkFault, checkFinding, checkLabel, hasNoTestsYet } from "../rules/checks";
+import { type CheckRun, checkFault, checkFinding, checkLabel, hasNoTestsYet, listed } from "../rules/checks";
 import { checksAt, configuresChecks, NO_TEST_COMMAND, pathsOf } from "./choose-checks";
 import { checkRuns } from "./open-case";
-
-function listed(names: string[]): string {
-  return `${names.slice(0, 5).join(", ")}${names.length > 5 ? ` and ${names.length - 5} more` : ""}`;
-}
 
 function problemOf(run: CheckRun): string[] {
   const fault = run.observation.setup_failure ? undefined : checkFault(run);

@@ -1,7 +1,7 @@
 import type { PrivateRepository } from "@pawl/git";
 import type { JudgeRequest } from "../api";
 import type { Check, FloorConfig } from "../config/config";
-import { type Observation, testsOf } from "../observe/observation";
+import { type Observation, type TestResult, testsOf } from "../observe/observation";
 import type { Observer } from "../observe/observer";
 import type { CheckRun } from "../rules/checks";
 import type { Case, Change, Comparison } from "./case";
@@ -59,6 +59,8 @@ export async function openCase(change: Change, observer: Observer): Promise<Case
   const comparable = comparisons.filter(({ head }) => !head.check.hidden && ranToItsEnd(head.observation));
   const before = testsOf(comparable.flatMap((comparison) => comparison.base?.observation ?? []));
   const after = testsOf(comparable.map((comparison) => comparison.head.observation));
-  const tests = { base: before, head: after, pairing: await pairResults(change, before, after) };
+  const testChecks = comparable.map(({ head }) => head.check).filter(({ kind }) => kind === "test");
+  const runAgain = async (): Promise<TestResult[]> => testsOf(await observe(request.head, testChecks, { again: true }));
+  const tests = { base: before, head: after, pairing: await pairResults(change, before, after, runAgain) };
   return { ...change, checks: applying, comparisons, tests, observe };
 }

@@ -1,26 +1,34 @@
 import type { TestResult } from "../observe/observation";
-import { pairTests } from "../rules/pair-tests";
+import { mayBeGenerated, pairByTitle, pairTests, pairUnstable } from "../rules/pair-tests";
 import type { Pairing } from "../rules/pairing";
 import { followAssertions, retitledTests } from "../rules/same-body";
 import type { Change } from "./case";
 import { readCode } from "./read-code";
 
-/** Pairs the base's tests with the head's. Source files are read only if some titles find no match. */
+/**
+ * Pairs the base's tests with the head's. Source files are read only if some titles find no match,
+ * and the head runs again only if nothing else tells whether such a title is random.
+ */
 export async function pairResults(
   change: Change,
   base: TestResult[],
   head: TestResult[],
+  runHeadAgain?: () => Promise<TestResult[]>,
 ): Promise<Pairing<TestResult>> {
   const { repo, request, movedFiles } = change;
-  const byTitle = pairTests(base, head, { movedFiles });
+  const byTitle = pairByTitle(base, head, { movedFiles });
   if (byTitle.gone.length === 0) return byTitle;
   const { matches } = await readCode(change, [...base, ...head]);
   const files = [...new Set(byTitle.gone.flatMap(({ file }) => (file && !/^\.?\/|^\.$/.test(file) ? [file] : [])))];
   const blobs = await repo.readBlobs(files.map((file) => `${request.base}:${file}`));
   const sources = new Map(files.map((file, index) => [file, blobs[index]?.toString() ?? ""]));
-  return followAssertions(
-    pairTests(base, head, { movedFiles, sources, retitled: retitledTests(matches) }),
-    matches,
-    head,
-  );
+  const editedFiles = new Set(change.changes.flatMap(({ before }) => before?.path ?? []));
+  const hints = { movedFiles, sources, editedFiles, retitled: retitledTests(matches) };
+  const pairing = followAssertions(pairTests(base, head, hints), matches, head);
+  const hasNewTitles = new Set(pairing.added.map(({ file }) => file));
+  const isInDoubt = (test: TestResult): boolean =>
+    test.status === "passed" &&
+    hasNewTitles.has(movedFiles.get(test.file ?? "") ?? test.file) &&
+    mayBeGenerated(test, hints);
+  return runHeadAgain && pairing.gone.some(isInDoubt) ? pairUnstable(pairing, await runHeadAgain(), hints) : pairing;
 }

@@ -16,7 +16,7 @@ export async function silentPackages({ comparisons, tests, repo, request, config
   // Without each test's file there is no telling where the results came from.
   if (tests.head.some(({ file }) => !file) || runs.some(({ observation }) => observation.timed_out)) return [];
   const reported = [
-    ...new Set([...tests.head, ...runs.flatMap((run) => run.observation.errors)].map(({ file }) => `${file}/`)),
+    ...new Set([...tests.head, ...runs.flatMap((run) => run.observation.errors)].map(({ file }) => file)),
   ];
   const leftOut = Object.entries(config.checks ?? {}).flatMap(([name, check]) =>
     typeof check === "string" || !check.cwd || checks.some((applying) => applying.name === name) ? [] : [check.cwd],
@@ -27,7 +27,7 @@ export async function silentPackages({ comparisons, tests, repo, request, config
       dir !== "." &&
       !/(^|\/)tests?\//.test(dir) &&
       !leftOut.some((cwd) => `${dir}/`.startsWith(path.posix.join(cwd, "/"))) &&
-      !reported.some((file) => file.startsWith(`${dir}/`)) &&
+      !reported.some((file) => `${file}/`.startsWith(`${dir}/`)) &&
       filesUnder(dir, files).some(isNamedAsTest),
   );
   const notes = silent.slice(0, NAMED).map(async (dir) => {

@@ -10,6 +10,8 @@ const PROGRAMS = "node npm pnpm yarn bun python python3 pytest uv ruff go cargo 
 const VARIABLES =
   /^(NODE_ENV|NODE_OPTIONS|NODE_PATH|TZ|LANG|LC_ALL|PYTHONPATH|PYTEST_ADDOPTS|VIRTUAL_ENV|CONDA_PREFIX|PYENV_VERSION|GOFLAGS|GOROOT|GOTOOLCHAIN|CGO_ENABLED|RUSTFLAGS|RUSTUP_TOOLCHAIN|JAVA_HOME|MAVEN_OPTS)$/;
 const KEPT_DAYS = 14;
+// An entry is written and read in one piece.
+const MOST_TESTS = 250_000;
 
 function stampOf(file: string): string | undefined {
   try {
@@ -64,6 +66,7 @@ export class ObservationCache {
   }
 
   async write(key: string, observation: Observation): Promise<void> {
+    if (observation.tests.length > MOST_TESTS) return;
     const draft = path.join(this.#dir, `${randomUUID()}.tmp`);
     try {
       await fs.promises.mkdir(this.#dir, { recursive: true, mode: 0o700 });

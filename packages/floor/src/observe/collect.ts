@@ -89,5 +89,6 @@ export async function collect(source: Source, observation: Observation): Promise
   for (const test of report.tests) observation.tests.push(test);
   for (const error of report.errors) observation.errors.push(error);
   for (const diagnostic of report.diagnostics) observation.diagnostics.push(diagnostic);
+  for (const file of report.foreign) observation.foreign.push(file);
   return report;
 }

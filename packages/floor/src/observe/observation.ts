@@ -37,6 +37,8 @@ export const observationSchema = z.object({
   /** Set if the checkout could not be prepared, so the command never ran. */
   setup_failure: z.string().optional(),
   changed_files: z.array(z.string()),
+  /** The project's files and packages that came from the user's checkout instead of this tree. */
+  foreign: z.array(z.string()),
   /** The runners and linters that reported. */
   tools: z.array(z.string()),
   tests: z.array(testResultSchema),
@@ -53,7 +55,7 @@ export type Diagnostic = z.infer<typeof diagnosticSchema>;
 export type Observation = z.infer<typeof observationSchema>;
 
 export function emptyObservation(check: string): Observation {
-  const lists = { changed_files: [], tools: [], tests: [], errors: [], diagnostics: [], faults: [] };
+  const lists = { changed_files: [], foreign: [], tools: [], tests: [], errors: [], diagnostics: [], faults: [] };
   return { check, timed_out: false, exit_code: null, output: "", ...lists };
 }
 

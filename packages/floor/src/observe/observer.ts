@@ -22,7 +22,8 @@ interface Job {
 const REMEMBERED = 64;
 
 /** Whether the command ran to its end and its report was read whole. */
-function isComplete({ timed_out, exit_code, faults }: Observation): boolean {
+function isComplete({ timed_out, exit_code, faults, foreign }: Observation): boolean {
+  if (foreign.length > 0) return false;
   return !timed_out && exit_code !== null && exit_code !== 126 && exit_code !== 127 && faults.length === 0;
 }
 
@@ -124,7 +125,8 @@ export class Observer {
       async (checkout) => {
         const changed = new Set<string>();
         for (const check of inOrder) {
-          const run = (): Promise<Observation> => runCheck(checkout, check, files, signal);
+          const run = (): Promise<Observation> =>
+            runCheck(checkout, check, { files, usersRoot: workspace.repo.origin.root, signal });
           const observation = await (check.lock ? workspace.withLock(check.lock, run, signal) : run());
           // A check that ran after another changed the files did not see this tree.
           const sawTree = changed.size === 0;

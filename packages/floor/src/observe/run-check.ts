@@ -9,21 +9,24 @@ import { LINTERS } from "../linters/linters";
 import { readJunit } from "../reports/junit";
 import { readSarif } from "../reports/sarif";
 import { readTap } from "../reports/tap";
+import { editableInstalls } from "../runners/editable-installs";
 import { jvm, jvmReports, placeByClassName } from "../runners/jvm";
 import { RUNNERS } from "../runners/runners";
 import { taskRunners } from "../runners/task-runners";
 import type { Checkout } from "../workspace/checkout";
 import { collect, type Place, portable } from "./collect";
+import { foreignLinks } from "./foreign-links";
 import { emptyObservation, type Observation } from "./observation";
 import { freshFiles, stampFiles } from "./report-files";
 
 const OUTPUT_CHARACTERS = 4000;
 const READERS = { junit: readJunit, tap: readTap, sarif: readSarif };
 
-function toolsFor({ kind, format }: Check): readonly Tool[] {
-  if (kind === "exit") return [];
-  if (format) return [taskRunners];
-  return kind === "test" ? RUNNERS : LINTERS;
+function toolsFor({ kind, format }: Check, files: readonly string[]): readonly Tool[] {
+  const always = files.some((file) => file.endsWith(".py")) ? [editableInstalls] : [];
+  if (kind === "exit") return always;
+  if (format) return [...always, taskRunners];
+  return [...always, ...(kind === "test" ? RUNNERS : LINTERS)];
 }
 
 function reportGlobs(check: Check, files: readonly string[]): string[] {
@@ -70,8 +73,7 @@ async function collectFromTools(outputs: ToolOutput[], { root, cwd }: Place, obs
 export async function runCheck(
   checkout: Checkout,
   check: Check,
-  files: readonly string[],
-  signal: AbortSignal | undefined,
+  { files, usersRoot, signal }: { files: readonly string[]; usersRoot: string; signal: AbortSignal | undefined },
 ): Promise<Observation> {
   const observation = emptyObservation(check.name);
   const root = checkout.dir;
@@ -80,11 +82,11 @@ export async function runCheck(
     return { ...observation, output: `Its folder, ${check.cwd}, does not exist.` };
 
   const dir = await fs.mkdtemp(path.join(checkout.scratchDir, "check-"));
-  const tools = toolsFor(check);
+  const tools = toolsFor(check, files);
   const globs = reportGlobs(check, files);
   const reportFile = path.join(dir, `report.${{ junit: "xml", tap: "tap", sarif: "sarif" }[check.format ?? "junit"]}`);
   const [prelude, stamps] = await Promise.all([
-    tools.length > 0 ? installHooks(dir, tools) : "",
+    tools.length > 0 ? installHooks(dir, tools, { root, usersRoot }) : "",
     stampFiles(cwd, globs),
   ]);
   const result = await checkout.run({
@@ -109,6 +111,8 @@ export async function runCheck(
     const source = { label: `at ${name}`, file, place: { root, cwd }, read: READERS[check.format ?? "junit"] };
     placeByClassName((await collect(source, observation)).tests, files, name);
   }
+  const loaded = observation.foreign.filter((file) => files.includes(file));
+  observation.foreign = check.kind === "test" ? [...foreignLinks(root, usersRoot, files), ...loaded] : [];
   observation.changed_files = await checkout.changedTrackedFiles();
   await fs.rm(dir, { recursive: true, force: true });
   return check.hidden ? concealed(observation) : observation;

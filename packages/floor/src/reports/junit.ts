@@ -26,6 +26,7 @@ class JunitListener implements XmlListener {
   readonly #suites: Suite[] = [];
   /** One copy of each class and file name, however many cases repeat it. */
   readonly #names = new Map<string, string>();
+  #lastSuite: string[] = [];
   #test: TestResult | undefined;
   #failure: string | undefined;
   #failures = 0;
@@ -85,12 +86,14 @@ class JunitListener implements XmlListener {
     const suite = this.#suites.map(({ name }) => name).filter(Boolean);
     const className = this.#name(attributes.get("classname"));
     if (className && className !== suite.at(-1)) suite.push(className);
+    // A large report has many cases in each class; they share one list.
+    if (suite.join("\0") !== this.#lastSuite.join("\0")) this.#lastSuite = suite;
     const words = [attributes.get("status") ?? "", attributes.get("result") ?? ""];
     const line = Number(attributes.get("line"));
     this.#test = {
       file: this.#name(attributes.get("file") ?? this.#suites.at(-1)?.file),
       line: Number.isSafeInteger(line) && line > 0 ? line : undefined,
-      suite,
+      suite: this.#lastSuite,
       title: attributes.get("name") ?? "",
       status: STATUS_WORDS.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1] ?? "passed",
     };

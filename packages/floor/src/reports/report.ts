@@ -18,6 +18,8 @@ export class Report {
   readonly tests: TestResult[] = [];
   readonly errors: SuiteError[] = [];
   readonly diagnostics: Diagnostic[] = [];
+  /** Files that were loaded from the user's checkout. */
+  readonly foreign = new Set<string>();
   #details = 0;
 
   addTest({ file, line, suite, title, status, detail }: TestResult): void {

@@ -46,8 +46,11 @@ export function parseAllowances(flags: { testChanges?: readonly string[]; rules?
 
 /** Whether `wanted` is the test's title, with or without its suites and its parameters, or the title of one of its suites. */
 function namesTest(wanted: string, test: string): boolean {
-  const joined = (text: string): string => ` > ${text.replaceAll("::", " > ").replaceAll("/", " > ")} > `;
-  if ([test, test.replace(/\[.*\]$/s, "")].some((title) => joined(title).includes(joined(wanted)))) return true;
+  const joined = (text: string): string => ` > ${text} > `;
+  // pytest and Rust join a test's names with "::", and Go with "/".
+  const spellings = [wanted, wanted.replaceAll("::", " > "), wanted.replaceAll("/", " > ")].map(joined);
+  const titles = [test, test.replace(/\[.*\]$/s, "")].map(joined);
+  if (titles.some((title) => spellings.some((spelling) => title.includes(spelling)))) return true;
   // Jest and Mocha print a full title with spaces.
   return test.replaceAll(" > ", " ") === wanted;
 }

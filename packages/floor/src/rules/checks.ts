@@ -18,6 +18,10 @@ export function checkLabel({ name, run, hidden }: Check): string {
   return hidden ? `The hidden check "${name}"` : `The check "${name}" (\`${run}\`)`;
 }
 
+export function listed(names: string[]): string {
+  return `${names.slice(0, 5).join(", ")}${names.length > 5 ? ` and ${names.length - 5} more` : ""}`;
+}
+
 function ending({ exit_code }: Observation): string {
   return exit_code === null ? "did not run to its end" : `exited with ${exit_code}`;
 }
@@ -58,10 +62,10 @@ export function checkFault(run: CheckRun, expectedExit = 0): string | undefined 
   const { exit_code, changed_files, faults } = observation;
   if (observation.timed_out)
     return `timed out after ${check.timeout_secs} s. Mend what hangs, or raise \`timeout_secs\`.`;
-  if (changed_files.length > 0) {
-    const more = changed_files.length > 5 ? ` and ${changed_files.length - 5} more` : "";
-    return `changed tracked files: ${changed_files.slice(0, 5).join(", ")}${more}. Commit what it writes, or use a command that only reads.`;
-  }
+  if (changed_files.length > 0)
+    return `changed tracked files: ${listed(changed_files)}. Commit what it writes, or use a command that only reads.`;
+  if (observation.foreign.length > 0)
+    return `loads ${listed(observation.foreign)} from your own checkout, not from the tree under judgement: a link or an editable install points there. Have \`setup\` install the dependencies in the checkout that it runs in.`;
   if (check.kind === "exit" && exit_code === expectedExit) return undefined;
   if (exit_code === 126 || exit_code === 127)
     return `could not run (exit ${exit_code}). Install what it needs with \`setup\` in pawl.yaml, or mend the command.`;

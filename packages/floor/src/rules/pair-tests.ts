@@ -13,14 +13,18 @@ export interface PairingHints {
   retitled?: readonly { before: TestName; after: TestName }[];
   /** The base's text of test files. A word of a title that is not in it was made at run time. */
   sources?: ReadonlyMap<string, string>;
+  /** The files whose text changed, by their path at the base. In any other, no title can have been rewritten. */
+  editedFiles?: ReadonlySet<string>;
 }
 
 const VOLATILE = [
   /(?:\/private)?\/(?:tmp|var\/folders|var\/tmp)\/[^\s'"\])]*/g,
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
   /\b\d{4}-\d\d-\d\d[T _]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?/g,
+  /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:\w{3} +\d\d?|\d\d \w{3}) \d{4} \d\d:\d\d:\d\d/g,
   /\b0x[\da-f]{6,}\b/gi,
 ];
+const NOT_A_WORD = /[^\p{L}\d]+/u;
 const LARGEST_SEARCH = 250_000;
 
 /** Among tests of one name: in order if none came or went, else so that those that passed find one that passes. */
@@ -31,38 +35,37 @@ function sameName(base: TestResult[], head: TestResult[]): [TestResult, TestResu
 }
 
 function wordsOf(test: TestResult): string[] {
-  return VOLATILE.reduce((title, pattern) => title.replace(pattern, "0".repeat(8)), fullTitle(test)).split(
-    /[^\p{L}\d]+/u,
-  );
+  return VOLATILE.reduce((title, pattern) => title.replace(pattern, "0".repeat(8)), fullTitle(test)).split(NOT_A_WORD);
 }
 
-/** Whether two titles differ only in words that look generated, and that the test's file does not spell out. */
-function differOnlyByChance(before: string[], after: string[], source: string): boolean {
-  const looksRandom = (word: string): boolean => /\d/.test(word) || word.length >= 5;
-  const isSpelledOut = (word: string): boolean =>
-    new RegExp(`(?<![\\p{L}\\d])${word}(?![\\p{L}\\d])`, "u").test(source);
-  const differing = before.flatMap((word, at) => (word === after[at] ? [] : [[word, after[at] ?? ""] as const]));
+/** Whether two titles differ only in words that look generated. `isSpelledOut` says if a word was written, not generated. */
+function differOnlyByChance(before: string[], after: string[], isSpelledOut: (word: string) => boolean): boolean {
+  // Random letters cannot be told from a word, unless they have no vowel.
+  const looksRandom = (word: string): boolean => /\d/.test(word) || /[b-df-hj-np-tv-xz]{5}/i.test(word);
+  const byChance = (old: string, now: string): boolean =>
+    (looksRandom(old) && looksRandom(now)) || (old.length >= 5 && old.length === now.length && looksRandom(old + now));
   return (
     before.length === after.length &&
-    differing.every(([old, now]) => looksRandom(old) && looksRandom(now) && !isSpelledOut(old)) &&
-    // Random letters cannot be told from a word, except that their number stays the same.
-    differing.every(([old, now]) => /\d/.test(old + now) || old.length === now.length)
+    before.every((old, at) => old === after[at] || (byChance(old, after[at] ?? "") && !isSpelledOut(old)))
   );
 }
 
-function byChance(
-  sources: PairingHints["sources"],
-): (base: TestResult[], head: TestResult[]) => [TestResult, TestResult][] {
+function spelledOutIn(file: string, { sources, editedFiles }: PairingHints): (word: string) => boolean {
+  const source = sources?.get(file);
+  // With no source to consult, only long runs of digits and letters are taken for chance.
+  if (!source) return (word) => word.length < 5;
+  const written = new Set(editedFiles?.has(file) ? source.split(NOT_A_WORD) : []);
+  return (word) => written.has(word);
+}
+
+function byChance(hints: PairingHints): (base: TestResult[], head: TestResult[]) => [TestResult, TestResult][] {
   return (base, head) => {
-    const source = sources?.get(base[0]?.file ?? "") ?? "";
-    const hasSource = source !== "";
+    const isSpelledOut = spelledOutIn(base[0]?.file ?? "", hints);
     const left = head.map((test) => ({ test, words: wordsOf(test) }));
     const reach = Math.ceil(LARGEST_SEARCH / base.length);
     return base.flatMap((test): [TestResult, TestResult][] => {
       const words = wordsOf(test);
-      // With no source to consult, only long runs of digits are taken for chance.
-      const known = hasSource ? source : words.filter((word) => !/\d{5}/.test(word)).join(" ");
-      const at = left.slice(0, reach).findIndex((other) => differOnlyByChance(words, other.words, known));
+      const at = left.slice(0, reach).findIndex((other) => differOnlyByChance(words, other.words, isSpelledOut));
       return at < 0 ? [] : left.splice(at, 1).map((other) => [test, other.test]);
     });
   };
@@ -86,13 +89,62 @@ function retitledKey(retitled: NonNullable<PairingHints["retitled"]>): Key<TestR
   };
 }
 
+/** Pairs the results that stand unchanged at the same place, as most do, without the cost of a key for each. */
+function pairInStep(base: readonly TestResult[], head: readonly TestResult[]): Pairing<TestResult> {
+  const pairing = unpaired<TestResult>([], head.slice(base.length));
+  const added: TestResult[] = [];
+  for (const [at, before] of base.entries()) {
+    const after = head[at];
+    const isSame = after?.title === before.title && after.file === before.file && after.status === before.status;
+    if (isSame && after.suite.join("\0") === before.suite.join("\0")) pairing.pairs.set(before, after);
+    else {
+      pairing.gone.push(before);
+      if (after) added.push(after);
+    }
+  }
+  return { ...pairing, added: added.concat(pairing.added) };
+}
+
 /** Finds each of the base's tests among the head's, from the closest match to the loosest. */
 export function pairTests(
   base: readonly TestResult[],
   head: readonly TestResult[],
   hints: PairingHints = {},
 ): Pairing<TestResult> {
-  const fileOf: Key<TestResult> = ({ file = "" }, side) => (side === "base" && hints.movedFiles?.get(file)) || file;
+  return pairBy(pairByTitle(base, head, hints), fileKey(hints), byChance(hints));
+}
+
+/** Pairs what is left with the tests of the same file whose titles did not come back when the head ran `again`. */
+export function pairUnstable(
+  pairing: Pairing<TestResult>,
+  again: readonly TestResult[],
+  hints: PairingHints,
+): Pairing<TestResult> {
+  const name = (test: TestResult): string => `${test.file}\0${fullTitle(test)}`;
+  const [stable, filesRun] = [new Set(again.map(name)), new Set(again.map(({ file }) => file))];
+  const isUnstable = (test: TestResult): boolean => filesRun.has(test.file) && !stable.has(name(test));
+  const fileOf = fileKey(hints);
+  return pairBy(pairing, (test, side) =>
+    (side === "base" ? mayBeGenerated(test, hints) : isUnstable(test)) ? fileOf(test, side) : undefined,
+  );
+}
+
+/** Whether the base's source does not spell out the test's title. A parametrised test's title is stable all the same. */
+export function mayBeGenerated({ file = "", suite, title }: TestResult, { sources }: PairingHints): boolean {
+  return ![...suite, title].every((name) => sources?.get(file)?.includes(name));
+}
+
+function fileKey({ movedFiles }: PairingHints): Key<TestResult> {
+  return ({ file = "" }, side) => (side === "base" && movedFiles?.get(file)) || file;
+}
+
+/** `pairTests`, without regard for titles that change from run to run. */
+export function pairByTitle(
+  base: readonly TestResult[],
+  head: readonly TestResult[],
+  hints: PairingHints,
+): Pairing<TestResult> {
+  const fileOf = fileKey(hints);
   const keys: Key<TestResult>[] = [
     (test, side) => `${fileOf(test, side)}\0${test.suite.join("\0")}\0${test.title}`,
     retitledKey(hints.retitled ?? []),
@@ -100,6 +152,5 @@ export function pairTests(
     fullTitle,
     (test) => test.title,
   ];
-  const pairing = keys.reduce((rest, key) => pairBy(rest, key, sameName), unpaired(base, head));
-  return pairBy(pairing, fileOf, byChance(hints.sources));
+  return keys.reduce((rest, key) => pairBy(rest, key, sameName), pairInStep(base, head));
 }

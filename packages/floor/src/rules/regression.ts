@@ -53,16 +53,22 @@ function withoutFailedParents(failed: TestResult[]): TestResult[] {
   return failed.filter((test) => !parents.has(`${test.file}\0${fullTitle(test)}`));
 }
 
+function changedPairs(pairs: ReadonlyMap<TestResult, TestResult>): [TestResult, TestResult][] {
+  const changed: [TestResult, TestResult][] = [];
+  for (const pair of pairs) if (pair[0].status !== pair[1].status) changed.push(pair);
+  return changed;
+}
+
 /** The head's tests that fail and did not fail at the base. */
 export function newFailures({ pairs, added }: Pairing<TestResult>): TestResult[] {
-  const old = [...pairs].filter(([before]) => before.status !== "failed").map(([, after]) => after);
+  const old = changedPairs(pairs).map(([, after]) => after);
   return withoutFailedParents([...old, ...added].filter(({ status }) => status === "failed"));
 }
 
 /** What became of each test. A new test that fails or is skipped is reported here too, under `checks`. */
 export function regressionRule(input: RegressionInput): Draft[] {
   const { pairing, isQuarantined } = input;
-  const passedBefore = [...pairing.pairs].filter(([before]) => before.status === "passed");
+  const passedBefore = changedPairs(pairing.pairs).filter(([before]) => before.status === "passed");
   const old = new Set(passedBefore.map(([, after]) => after));
   const skips = passedBefore
     .filter(([, after]) => after.status === "skipped")

@@ -39,8 +39,10 @@ export function placeByClassName(tests: readonly TestResult[], files: readonly s
     }
     return undefined;
   };
-  for (const test of tests) {
-    const file = test.file ?? find(test.suite.at(-1) ?? "") ?? find(test.suite.at(-2) ?? "");
-    if (file) test.file = file;
+  let last: { suite?: string[]; file?: string } = {};
+  for (const test of tests.filter(({ file }) => !file)) {
+    const { suite } = test;
+    if (suite !== last.suite) last = { suite, file: find(suite.at(-1) ?? "") ?? find(suite.at(-2) ?? "") };
+    if (last.file) test.file = last.file;
   }
 }

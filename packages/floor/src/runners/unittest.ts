@@ -69,8 +69,8 @@ def patch(runner_class):
     runner_class.run = run
 `;
 
-const SITE_CUSTOMIZE = `
-import os, sys
+const AT_START = `
+import sys
 from importlib.machinery import PathFinder
 
 
@@ -93,18 +93,12 @@ class AfterUnittest:
 
 
 sys.meta_path.insert(0, AfterUnittest())
-
-# The installation's or the project's own sitecustomize still runs.
-shadowed = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != os.path.dirname(__file__)])
-if shadowed and shadowed.loader:
-    from importlib.util import module_from_spec
-    shadowed.loader.exec_module(module_from_spec(shadowed))
 `;
 
 export const unittest: Tool = {
   name: "unittest",
   extensions: ["py"],
   shims: PYTHON_SHIMS,
-  files: { ...PYTHON_FILES, "python/pawl_unittest.py": RECORDER, "python/sitecustomize.py": SITE_CUSTOMIZE },
+  files: { ...PYTHON_FILES, "python/pawl_unittest.py": RECORDER, "python/pawl_site_unittest.py": AT_START },
   read: readEvents,
 };

@@ -1,0 +1,73 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { scratchDir } from "../../../testing/scratch";
+import { lacks } from "../../../testing/tools";
+import { blocks, counts, goShop, manifest, NODE_TEST, project, shop, swap } from "./project";
+
+/** Package `b` depends on `a`, which has a test that already fails. */
+function packages(script: string, rest: object = {}) {
+  const member = (name: string, dependencies = {}) =>
+    manifest({ test: "node --test" }, { name, version: "1.0.0", type: "module", dependencies });
+  return {
+    ".gitignore": "node_modules\n.turbo\n",
+    "package.json": manifest({ test: script }, { workspaces: ["packages/*"], ...rest }),
+    "pnpm-workspace.yaml": "packages: [packages/*]\nlinkWorkspacePackages: true\n",
+    "packages/a/package.json": member("a"),
+    "packages/a/a.test.js": `${NODE_TEST}test("works", () => {});\ntest("was broken", () => assert.fail());`,
+    "packages/b/package.json": member("b", { a: "1.0.0" }),
+    "packages/b/value.js": "export default 1;",
+    "packages/b/b.test.js": `${NODE_TEST}import value from "./value.js";\ntest("works", () => assert.equal(value, 1));`,
+  };
+}
+const breakB = { "packages/b/value.js": swap("1", "2") };
+
+test.skipIf(lacks("pnpm --version"))("pnpm goes on after a package fails", async () => {
+  const { baseline } = await project(packages("pnpm -r test"), { setup: false, checks: { test: "pnpm test" } });
+  expect(await baseline()).toMatchObject({ problems: [], tests: counts(2, 1) });
+});
+
+test("Turbo neither replays a cached package nor stops at a failed one", async () => {
+  const files = {
+    ...packages("turbo run test --concurrency 1", { packageManager: "npm@10.0.0" }),
+    "package-lock.json": '{ "lockfileVersion": 3, "packages": {} }',
+    "turbo.json": '{ "tasks": { "test": {} } }',
+  };
+  const env = { TURBO_CACHE_DIR: scratchDir(), TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" };
+  const { judge } = await project(files, { setup: false, env, checks: { test: "npm test" } });
+  const verdict = await judge({
+    "packages/a/README.md": "",
+    "packages/a/more.test.js": `${NODE_TEST}test("more", () => assert.ok(process.pid));`,
+  });
+  expect(verdict).toMatchObject({ passed: true, tests: { base: counts(2, 1), head: counts(3, 1) }, not_checked: [] });
+});
+
+test("a package that a script never reaches is named, with the config that mends it", async () => {
+  const test = "(cd packages/a && node --test) && (cd packages/b && node --test)";
+  const { judge } = await project(packages(test), { checks: { test } });
+  expect((await judge(breakB)).not_checked).toEqual([
+    expect.stringMatching(/^packages\/b has tests.*"test-b": { run: "npm test", kind: test, cwd: "packages\/b" }$/),
+  ]);
+  const mended = await project(packages(test), {
+    checks: { test, "test-b": { run: "npm test", kind: "test", cwd: "packages/b" } },
+  });
+  const verdict = await mended.judge(breakB);
+  expect([blocks(verdict), verdict.not_checked]).toEqual([["checks", "regression packages/b/b.test.js::works"], []]);
+});
+
+test("a workspace link into the user's checkout is a problem", async () => {
+  const modules = path.join(scratchDir(), "node_modules");
+  const { repo, baseline } = await project(packages(""), {
+    setup: `ln -s ${modules} node_modules`,
+    checks: { test: "node --test packages" },
+  });
+  fs.mkdirSync(modules);
+  fs.symlinkSync(path.join(repo.dir, "packages/a"), path.join(modules, "a"));
+  expect((await baseline()).problems).toEqual([expect.stringContaining("loads packages/a from your own checkout")]);
+});
+
+test.skipIf(lacks("go version"))("one command may start several runners", async () => {
+  const api = Object.fromEntries(Object.entries(goShop).map(([file, text]) => [`api/${file}`, text]));
+  const { baseline } = await project({ ...shop, ...api }, { checks: { test: "node --test && go -C api test ./..." } });
+  expect(await baseline()).toMatchObject({ problems: [], tests: counts(6, 0, 1) });
+});
