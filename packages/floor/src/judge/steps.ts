@@ -2,6 +2,7 @@ import type { Change, Step } from "./case";
 import { checksStep, plannedStep } from "./checks-step";
 import { gamingStep } from "./gaming-step";
 import { lintStep } from "./lint-step";
+import { proofStep } from "./proof-step";
 import { hiddenStep, regressionStep } from "./regression-step";
 import { scopeStep } from "./scope-step";
 import { secretsStep } from "./secrets-step";
@@ -10,4 +11,12 @@ import { secretsStep } from "./secrets-step";
 export const CHANGE_STEPS: readonly Step<Change>[] = [scopeStep, secretsStep];
 
 /** The rules that need the checks' results. */
-export const CASE_STEPS: readonly Step[] = [checksStep, regressionStep, hiddenStep, lintStep, gamingStep, plannedStep];
+export const CASE_STEPS: readonly Step[] = [
+  checksStep,
+  regressionStep,
+  hiddenStep,
+  lintStep,
+  gamingStep,
+  plannedStep,
+  proofStep,
+];

@@ -1,0 +1,81 @@
+import path from "node:path";
+import type { Observation, TestResult } from "../observe/observation";
+import { pairTests } from "../rules/pair-tests";
+import { groupBy } from "../rules/pairing";
+import { carriesId, type Proof, proofRule } from "../rules/proof";
+import type { Case, Outcome } from "./case";
+import { originOf, withoutSource } from "./without-source";
+
+type Result = Proof["without_change"];
+
+/** What a run that did not report a test says of it. */
+function resultOfMissing({ timed_out, exit_code, errors, setup_failure }: Observation): Result {
+  if (timed_out || exit_code === 126 || exit_code === 127) return "unknown";
+  return setup_failure || errors.length > 0 || exit_code !== 0 ? "did_not_load" : "unknown";
+}
+
+async function runWithoutSource(
+  judged: Case,
+  origin: string,
+  tests: TestResult[],
+  alone: boolean,
+): Promise<Map<TestResult, Result>> {
+  const wanted = new Set(tests);
+  const runs = judged.comparisons
+    .map(({ head }) => head)
+    .filter(({ observation }) => observation.tests.some((test) => wanted.has(test)));
+  const checks = runs.map(({ check }) => check);
+  const testFiles = new Set(tests.flatMap(({ file }) => file ?? []));
+  const scripts = new Set(
+    checks.flatMap(({ cwd, run }) => run.split(/[\s"';&|<>()=]+/).map((word) => path.posix.join(cwd, word))),
+  );
+  const { commit, absent } = await withoutSource(judged, { origin, testFiles, alone, scripts });
+  const results = new Map<TestResult, Result>();
+  for (const [at, without] of (await judged.observe(commit, checks)).entries()) {
+    const own = runs[at]?.observation.tests ?? [];
+    const { pairs } = pairTests(own, without.tests);
+    for (const test of own.filter((one) => wanted.has(one))) {
+      const missing = absent.has(test.file ?? "") ? "did_not_load" : resultOfMissing(without);
+      results.set(test, pairs.get(test)?.status ?? missing);
+    }
+  }
+  return results;
+}
+
+async function resultsWithoutSource(judged: Case, tests: TestResult[]): Promise<Map<TestResult, Result>> {
+  if (tests.length === 0) return new Map();
+  const origin = await originOf(judged);
+  const results = await runWithoutSource(judged, origin, tests, false);
+  // In Go, Rust, Java and Mocha, one file that does not load takes the others with it. Each gets a run with no other new test.
+  const unloaded = tests.filter((test) => results.get(test) === "did_not_load" && !loadsByItself(judged, test));
+  for (const group of groupBy(unloaded, ({ file }) => file).values()) {
+    for (const [test, result] of await runWithoutSource(judged, origin, group, true)) {
+      if (result !== "unknown") results.set(test, result);
+    }
+  }
+  return results;
+}
+
+const ISOLATING_RUNNERS = ["node-test", "vitest", "jest", "ava", "pytest", "unittest"];
+
+function loadsByItself({ comparisons }: Case, test: TestResult): boolean {
+  const run = comparisons.find(({ head }) => head.observation.tests.includes(test));
+  return run?.head.observation.tools.every((tool) => ISOLATING_RUNNERS.includes(tool)) ?? false;
+}
+
+export async function proofStep(judged: Case): Promise<Outcome> {
+  const targets = judged.request.proofTargets ?? [];
+  const ids = targets.map(({ id }) => id);
+  const candidates = targets.map(({ id, file }) => {
+    const tests = judged.tests.head.filter((test) => carriesId(test, id, ids));
+    return tests.toSorted((a, b) => Number(b.file === file) - Number(a.file === file));
+  });
+  const passing = [...new Set(candidates.flat())].filter(({ status }) => status === "passed");
+  const results = await resultsWithoutSource(judged, passing);
+  return proofRule(
+    targets.map((target, at) => ({
+      ...target,
+      tests: (candidates[at] ?? []).map((test) => ({ test, without: results.get(test) ?? "unknown" })),
+    })),
+  );
+}

@@ -1,0 +1,79 @@
+import { fullTitle, type TestResult } from "../observe/observation";
+import type { Verdict } from "../verdict";
+import type { Draft } from "./rule";
+
+export type Proof = NonNullable<Verdict["proofs"]>[number];
+
+export interface Evidence {
+  id: string;
+  /** The file that the plan names for its test. */
+  file?: string;
+  /** The head's tests that carry the id, each with its result when the source change is taken out. */
+  tests: { test: TestResult; without: Proof["without_change"] }[];
+}
+
+/** The places where `title` spells `id`. Function names cannot hold a hyphen, so `test_vt_tax_1` and `TestVTTax1` do too. */
+function spellings(id: string, title: string): { at: number; length: number }[] {
+  const parts = id.split(/[^\p{L}\d]+/u).filter(Boolean);
+  const joined = parts.reduce(
+    (text, part) => `${text}${/\d$/.test(text) && /^\d/.test(part) ? "[-_. ]" : "[-_. ]?"}${part}`,
+  );
+  return [...title.matchAll(new RegExp(joined, "giu"))].flatMap(({ index: at, 0: found }) => {
+    const [before, after] = [title.slice(0, at), title.slice(at + found.length)];
+    const startsWord =
+      !/[\p{L}\d]$/u.test(before) || /test$/i.test(before) || (/\p{Ll}$/u.test(before) && /^\p{Lu}/u.test(found));
+    // VT-1 is not the start of VT-10, VT-1a, VT-1.2 or VT-1-EU.
+    const goesOn = found.includes("-") ? /^([\p{L}\d]|[._]\d|-[\p{Lu}\d])/u : /^(\p{Ll}|[-._]?\d)/u;
+    return startsWord && !goesOn.test(after) ? [{ at, length: found.length }] : [];
+  });
+}
+
+/** Whether the test's title holds `id` whole, and not merely as the start of one of the `others`. */
+export function carriesId(test: Pick<TestResult, "suite" | "title">, id: string, others: readonly string[]): boolean {
+  if (!/[\p{L}\d]/u.test(id)) return false;
+  const title = fullTitle(test);
+  const isStartOfAnother = ({ at, length }: { at: number; length: number }): boolean =>
+    others.some(
+      (other) =>
+        other.length > id.length && spellings(other, title).some((long) => long.at === at && long.length > length),
+    );
+  return spellings(id, title).some((place) => !isStartOfAnother(place));
+}
+
+function proofOf({ id, tests }: Evidence): Proof {
+  const proofs = tests.map(
+    ({ test, without }): Proof => ({
+      id,
+      test: fullTitle(test),
+      ...(test.file && { file: test.file }),
+      with_change: test.status,
+      without_change: without,
+      proven: test.status === "passed" && (without === "failed" || without === "did_not_load"),
+    }),
+  );
+  const best =
+    proofs.find(({ proven }) => proven) ?? proofs.find(({ with_change }) => with_change === "passed") ?? proofs[0];
+  return best ?? { id, with_change: "missing", without_change: "unknown", proven: false };
+}
+
+function complaint({ id, test, with_change, without_change }: Proof, file: string | undefined): string {
+  if (with_change === "missing")
+    return `No test has ${id} in its title. Add one${file ? ` to ${file}` : ""} that fails without this change. In a function's name, write ${id.replaceAll("-", "_")}.`;
+  const subject = `The test of ${id}, "${test}",`;
+  if (with_change !== "passed") return `${subject} ${with_change === "failed" ? "fails" : "is skipped"}. It must pass.`;
+  if (without_change === "passed")
+    return `${subject} also passes without this change's source, so it proves nothing. Make it assert the new behaviour.`;
+  const what = without_change === "skipped" ? "is skipped" : "gives no result";
+  return `${subject} ${what} without this change's source, so it was not seen to fail. Make it run, and fail, on the old code.`;
+}
+
+export function proofRule(evidence: readonly Evidence[]): { findings: Draft[]; proofs: Proof[] } {
+  const proofs = evidence.map(proofOf);
+  const findings = proofs.flatMap((proof, at): Draft[] => {
+    if (proof.proven) return [];
+    const file = proof.file ?? evidence[at]?.file;
+    const about = { ...(file && { file }), ...(proof.test && { test: proof.test }), subject: proof.id };
+    return [{ rule: "proof", severity: "block", message: complaint(proof, file), ...about }];
+  });
+  return { findings, proofs };
+}
