@@ -116,15 +116,19 @@ test("a staged fact outlives its call, is judged when adopted, and counts only t
   expect(planOf(result).chunks.map(({ id }) => id)).toEqual(["early", "late"]);
 });
 
-test("finalize lists everything that is missing", async () => {
+test("finalize lists everything that is missing, and finds a target's chunk where only one can be meant", async () => {
   await inTurn({ intent: intentWith(2) }, async (turn) => {
     await perform(turn, [
       [TARGET, target],
       ["record_plan_chunk", chunk("tax")],
+      ["record_plan_chunk", chunk("fee")],
     ]);
     expect((await turn.use("finalize_plan")).error).toMatch(
       /AC-002 has no verification target[\s\S]*VT-TAX belongs to no chunk/,
     );
+    expect((await turn.use("finalize_plan", { drop_chunks: ["fee"] })).error).toMatch(/^AC-002 [^\n]*$/);
+    await perform(turn, [["record_plan_chunk", chunk("tax", { files_touched: [target.file], replace: true })]]);
+    expect((await turn.use("finalize_plan")).error).toMatch(/^AC-002 [^\n]*$/);
   });
 });
 

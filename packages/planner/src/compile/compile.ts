@@ -36,6 +36,18 @@ function compileRequirements({ main, contract }: Session, targets: Target[]): Re
   });
 }
 
+/** A target that no chunk names goes to the one chunk that can be meant: the only one, or the only one with its file. */
+function withEvidentOwners(chunks: Entry<"chunk">[], tests: Target[]): Entry<"chunk">[] {
+  const named = new Set(chunks.flatMap((chunk) => chunk.verification_target_ids));
+  const unnamed = tests.filter(({ id }) => !named.has(id));
+  return chunks.map((chunk) => {
+    const isOnlyCandidate = ({ file }: Target): boolean =>
+      chunks.length === 1 || chunks.every((other) => other.files_touched.includes(file) === (other === chunk));
+    const evident = unnamed.filter(isOnlyCandidate).map(({ id }) => id);
+    return { ...chunk, verification_target_ids: [...chunk.verification_target_ids, ...evident] };
+  });
+}
+
 function ownershipFaults(tests: Target[], chunks: Entry<"chunk">[]): string[] {
   return tests.flatMap(({ id }) => {
     const owners = chunks.filter((chunk) => chunk.verification_target_ids.includes(id)).map((chunk) => chunk.id);
@@ -49,11 +61,12 @@ function ownershipFaults(tests: Target[], chunks: Entry<"chunk">[]): string[] {
 export function compilePlan(session: Session, input: z.output<typeof finalizeInput>): PlanResult {
   const { main, contract, request } = session;
   const recorded = main.facts("chunk");
-  const chunks = recorded.filter(({ id }) => !input.drop_chunks.includes(id));
+  const kept = recorded.filter(({ id }) => !input.drop_chunks.includes(id));
   const owned = (group: Entry<"chunk">[]): Set<string> => new Set(group.flatMap((it) => it.verification_target_ids));
-  const [ownedBefore, ownedNow] = [owned(recorded), owned(chunks)];
+  const [ownedBefore, ownedNow] = [owned(recorded), owned(kept)];
   const targets = main.facts("target").filter(({ id }) => ownedNow.has(id) || !ownedBefore.has(id));
   const tests = targets.filter((target) => !isStatic(contract, target));
+  const chunks = withEvidentOwners(kept, tests);
   const requirements = compileRequirements(session, targets);
   const covered = new Set(targets.flatMap(({ requirement_ids }) => requirement_ids));
   const faults = [

@@ -53,7 +53,10 @@ export const planner: Effect<"planner"> = {
       call: (call) => callPlanner(call, start, context, () => ++attempts[call.role]),
     });
     const drafts = await Promise.all(result.drafts.map((draft) => store.blobs.put(draft)));
-    if (result.outcome === "planned") return { plan: await storePlan(store.blobs, result.plan), drafts };
+    if (result.outcome === "planned") {
+      for (const note of result.plan.notes ?? []) context.observer.onNotice?.(store.redact(note));
+      return { plan: await storePlan(store.blobs, result.plan), drafts };
+    }
     if (result.outcome === "invalid") return { error: planningFault(result), drafts };
     if (metOutage(result.result)) return { outage: result.result.failure, drafts };
     throw new Error("Planning was cancelled.");

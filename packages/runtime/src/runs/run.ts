@@ -101,6 +101,7 @@ export async function run(options: RunOptions): Promise<RunReport> {
     plugin_dir: baseDir,
   };
   await confirmDetected(repo, source.commit, config, options.confirm);
+  for (const note of plan?.notes ?? []) options.onNotice?.(note);
 
   const { slug, lock } = await claimSlug(repo, intent, wanted);
   try {
