@@ -32,6 +32,10 @@ modules="$dir/node_modules"
 ln -sfn "$modules/@anthropic-ai/claude-code-linux-$arch/claude" "$dir/bin/claude"
 ln -sfn "$modules/opencode-linux-$arch/bin/opencode" "$dir/bin/opencode"
 ln -sfn "$modules/.bin/codex" "$dir/bin/codex"
-ln -sfn "$modules/.bin/gemini" "$dir/bin/gemini"
-printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$dir/node22/bin/node" "$modules/.bin/pi" >"$dir/bin/pi"
-chmod +x "$dir/bin/pi"
+for cli in gemini pi; do
+  # Node 22's compile cache shortens each of their many starts.
+  rm -f "$dir/bin/$cli"
+  printf '#!/bin/sh\nNODE_COMPILE_CACHE="%s" exec "%s" "%s" "$@"\n' \
+    "$dir/compile-cache" "$dir/node22/bin/node" "$modules/.bin/$cli" >"$dir/bin/$cli"
+  chmod +x "$dir/bin/$cli"
+done

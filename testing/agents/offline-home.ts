@@ -21,7 +21,7 @@ stream_max_retries = 0
 `;
 
 const GEMINI_SETTINGS = {
-  security: { auth: { selectedType: "gemini-api-key" } },
+  security: { auth: { selectedType: "gemini-api-key" }, folderTrust: { enabled: true } },
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
   model: { name: "gemini-2.5-pro" },

@@ -16,6 +16,14 @@ describe.skipIf(lacksAgent("gemini"))("Gemini CLI", () => {
     expect(result.model.turns[0].prompt).not.toContain("A repository.");
   });
 
+  test("the folder that the harness sets up is one that the CLI would refuse", async () => {
+    const result = await callReal(
+      { ...agent, run: "env -u GEMINI_CLI_TRUST_WORKSPACE gemini" },
+      inOrder({ text: "Hello." }),
+    );
+    expect(result.failure?.message).toMatch(/trusted/);
+  });
+
   test("no login at all is an auth failure", async () => {
     const result = await callReal(agent, inOrder({ text: "Hello." }), { env: { GEMINI_API_KEY: undefined } });
     expect(result.failure?.kind).toBe("auth");

@@ -57,7 +57,7 @@ export function readAnswer<Schema extends z.ZodType>(
   schema: Schema,
   result: CallResult,
 ): { answer: z.output<Schema> } | { fault: string } {
-  if (result.ended === "timeout") return { fault: "The call ran out of time." };
+  if (result.ended === "timeout") return { fault: result.failure?.message ?? "The call ran out of time." };
   if (result.ended !== "finished") return { fault: `The call failed: ${result.failure?.message}` };
   if (result.answer === undefined)
     return { fault: `The answer was not JSON: ${JSON.stringify(result.text.slice(0, 200))}` };

@@ -106,7 +106,9 @@ function outcomeOf(result: CallResult, work: Outcome<"coder">["work"], { store }
   if (result.ended === "finished") return { outcome: work ? "committed" : "no_change", work, ...answer };
   const timeout = {
     kind: "timeout",
-    message: `The coder was stopped after ${store.state.settings.limits.chunk_timeout_secs} s (chunk_timeout_secs).`,
+    message:
+      result.failure?.message ??
+      `The coder was stopped after ${store.state.settings.limits.chunk_timeout_secs} s (chunk_timeout_secs).`,
   };
   return { outcome: result.ended, work, ...answer, failure: result.ended === "timeout" ? timeout : result.failure };
 }

@@ -1,0 +1,76 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import {
+  lacksAgent,
+  lacksNamespace,
+  type MockModel,
+  REPLY_TOKENS,
+  startMockModel,
+} from "../../../../testing/agents/mock-model";
+import { type ScratchRepo, scratchDir, writeFiles } from "../../../../testing/scratch";
+import { STORE_CHECKS } from "../../../../testing/store";
+import { lacksSandbox, PAWL, start, store, threeChunks } from "./project";
+
+async function expectLanding(repo: ScratchRepo, model: MockModel, ...flags: string[]) {
+  const pawl = (...args: string[]) => start(model.inside(...PAWL, ...args, "--json"), repo.dir, model.env);
+  const run = await pawl("run", "Add totals", "--slug", "totals", ...flags);
+  expect(run.code, run.stderr + run.stdout).toBe(0);
+  expect(run.json()).toMatchObject({
+    status: "merged",
+    chunk_count: 3,
+    recode_count: 0,
+    verify: { summary: "Seen." },
+    resources: { processes: 5, total_tokens: model.turns.length * (REPLY_TOKENS.input + REPLY_TOKENS.output) },
+  });
+  const changed = ["discount", "tax", "total"].flatMap((id) => [`spec/${id}`, `src/${id}`]).sort();
+  expect(repo.git("diff", "--name-only", repo.base, "main").split("\n")).toEqual(changed);
+  expect(repo.git("status", "--short")).toBe("");
+  return { report: run.json(), pawl };
+}
+
+const AGENTS = [
+  ["claude", { harness: "claude" }],
+  ["codex", { harness: "codex" }],
+  ["gemini", { harness: "gemini" }],
+  ["pi", { harness: "pi" }],
+  ["opencode", { harness: "opencode" }],
+  [
+    "gemini",
+    { harness: "acp", run: "gemini --acp", env: { GEMINI_CLI_TRUST_WORKSPACE: "true" }, writable: ["~/.gemini"] },
+  ],
+] as const;
+
+for (const [cli, agent] of AGENTS) {
+  test.skipIf(lacksAgent(cli) || lacksSandbox())(
+    `three chunks land through ${agent.harness}, in the sandbox`,
+    async () => {
+      const model = await startMockModel(threeChunks);
+      const { report, pawl } = await expectLanding(store({ sandbox: "on", agents: { default: agent } }), model);
+      // Only Claude Code knows a price for the mock's model.
+      expect(report.resources.unpriced_tokens).toBe(cli === "claude" ? 0 : report.resources.total_tokens);
+      const planning = (await pawl("log", "totals", "--call", "1")).json();
+      expect(planning).toMatchObject({
+        prompt: expect.stringContaining("Add totals"),
+        transcript: expect.stringContaining("finalize_plan"),
+      });
+    },
+  );
+}
+
+test.skipIf(lacksNamespace())("three chunks land through a plugin that is packed and installed elsewhere", async () => {
+  const model = await startMockModel(threeChunks);
+  const elsewhere = path.join(scratchDir(), "my tools #1");
+  const config = { checks: STORE_CHECKS, plugins: ["pawl-harness-tiny"], agents: { default: { harness: "tiny" } } };
+  writeFiles(elsewhere, { "package.json": "{}", "pawl.yaml": JSON.stringify(config) });
+  const example = path.join(import.meta.dirname, "../../../../examples/harness-plugin");
+  const installed = await start(
+    model.inside("npm", "install", "--install-links", "--no-audit", example),
+    elsewhere,
+    model.env,
+  );
+  expect(installed.code, installed.stderr).toBe(0);
+  expect(fs.lstatSync(path.join(elsewhere, "node_modules/pawl-harness-tiny")).isDirectory()).toBe(true);
+  model.env.PATH = `${elsewhere}/node_modules/.bin:${model.env.PATH}`;
+  await expectLanding(store({}), model, "--config", path.join(elsewhere, "pawl.yaml"));
+});

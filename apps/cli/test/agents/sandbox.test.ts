@@ -1,0 +1,98 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { type ScratchRepo, scratchDir, writeFiles } from "../../../../testing/scratch";
+import { STORE_CHECKS } from "../../../../testing/store";
+import { lacksSandbox, PAWL, start, store } from "./project";
+
+const BUILD = "echo good > src/tax; echo 'grep -qx good src/tax' > spec/tax";
+
+function runIn(repo: ScratchRepo, env: NodeJS.ProcessEnv, ...flags: string[]) {
+  const all = { PATH: process.env.PATH, HOME: scratchDir(), ...env };
+  return start([...PAWL, "run", "Add tax", "--no-plan", "--slug", "tax", "--json", ...flags], repo.dir, all);
+}
+
+const withCoder = (run: string, config: object) => ({
+  review: false,
+  agents: { default: { harness: "command", run } },
+  ...config,
+});
+
+// Leaves a mark in each place that it can write to.
+const MARK = `for dir in "$REPO" "$REPO/.git/refs" "$REPO/.git/hooks" "$REPO/.git/pawl/runs/tax" "$HOME"/.local/state/pawl/repos/* "$HOME/named" "$HOME"; do
+  touch "$dir/mark-$1" 2>/dev/null
+done; true`;
+
+async function marksLeft(config: object) {
+  const repo = store(
+    withCoder(`${BUILD}; sh "$HOME/mark.sh" agent`, {
+      setup: 'sh "$HOME/mark.sh" setup',
+      checks: { ...STORE_CHECKS, build: 'sh "$HOME/mark.sh" check' },
+      ...config,
+    }),
+  );
+  const home = path.dirname(repo.dir);
+  writeFiles(home, { "mark.sh": MARK, "named/keep": "" });
+  const run = await runIn(repo, { HOME: home, REPO: repo.dir });
+  const marks = fs.readdirSync(home, { recursive: true, encoding: "utf8" }).filter((file) => /mark-\w+$/.test(file));
+  return { run, marks: marks.sort() };
+}
+
+describe.skipIf(lacksSandbox())("with a sandbox", () => {
+  const inFolder = (folder: string) => ["agent", "check", "setup"].map((who) => `${folder}mark-${who}`);
+
+  test("agents, setup and checks write only to the paths that the config names", async () => {
+    const { run, marks } = await marksLeft({ writable: ["~/named"] });
+    expect(run.json().status, run.stderr).toBe("merged");
+    expect(marks).toEqual(inFolder("named/"));
+  });
+
+  test("a writable HOME does not open the repository, the log or the cache that lie in it", async () => {
+    const { marks } = await marksLeft({ sandbox: "on", writable: ["~"] });
+    expect(marks).toEqual([...inFolder(""), ...inFolder("named/")]);
+  });
+
+  test("a coder can commit in its checkout, and cannot read a hidden check", async () => {
+    const outside = scratchDir();
+    const look = `grep -rhs 'secre[t]-condition' ${outside} "$REPO/.git" "$HOME" > src/found; cat ${outside}/other >> src/found`;
+    const checks = { ...STORE_CHECKS, held_back: { run: "true secret-condition", hidden: true } };
+    const coder = `${BUILD}; ${look}; git add -A && git -c user.name=A -c user.email=a@example.com commit -qm Tax`;
+    writeFiles(outside, {
+      "pawl.yaml": JSON.stringify(withCoder(coder, { sandbox: "on", checks })),
+      other: "readable",
+    });
+    const repo = store({});
+    const run = await runIn(repo, { REPO: repo.dir }, "--config", path.join(outside, "pawl.yaml"));
+    expect(run.json().status, run.stderr).toBe("merged");
+    expect(repo.read("src/found")).toBe("readable");
+  });
+});
+
+test("`off` confines nothing", async () => {
+  const { marks } = await marksLeft({ sandbox: "off" });
+  expect(marks).toEqual(
+    expect.arrayContaining(["repo/mark-agent", "repo/.git/hooks/mark-check", "repo/.git/pawl/runs/tax/mark-agent"]),
+  );
+});
+
+describe.skipIf(process.platform !== "linux")("where the system refuses a sandbox", () => {
+  function refusing() {
+    const bin = scratchDir();
+    fs.writeFileSync(path.join(bin, "bwrap"), "#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1\n", { mode: 0o755 });
+    return { PATH: `${bin}:${process.env.PATH}` };
+  }
+
+  test("`on` refuses to run, and changes nothing", async () => {
+    const repo = store(withCoder(BUILD, { sandbox: "on" }));
+    const run = await runIn(repo, refusing());
+    expect(run.code).toBe(2);
+    expect(run.json().error).toEqual({ code: "setup_error", message: expect.stringContaining("No permissions") });
+    expect(fs.existsSync(path.join(repo.dir, ".git/pawl"))).toBe(false);
+  });
+
+  test("`auto` says so, and runs", async () => {
+    const run = await runIn(store(withCoder(BUILD, {})), refusing());
+    expect(run.json().status).toBe("merged");
+    expect(run.stderr).toMatch(/No sandbox.*No permissions/);
+  });
+});
