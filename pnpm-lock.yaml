@@ -25,10 +25,6 @@ catalogs:
 importers:
 
   .:
-    dependencies:
-      '@vscode/tree-sitter-wasm':
-        specifier: ^0.3.1
-        version: 0.3.1
     devDependencies:
       '@biomejs/biome':
         specifier: ~2.6.11
@@ -59,10 +55,6 @@ importers:
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
   apps/cli:
-    dependencies:
-      '@vscode/tree-sitter-wasm':
-        specifier: ^0.3.1
-        version: 0.3.1
     devDependencies:
       '@pawl/floor':
         specifier: workspace:^

@@ -1,3 +1,4 @@
 import { program } from "../../tsup.base";
+import { copyGrammars } from "./copy-grammars";
 
-export default program({ pawl: "src/pawl.ts" });
+export default { ...program({ pawl: "src/pawl.ts" }), onSuccess: async () => copyGrammars() };

@@ -14,11 +14,24 @@ function quoted(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+function allowingFlags(state: RunState): string[] {
+  const verdicts =
+    state.stopped?.status === "floor_blocked"
+      ? [state.featureFloor]
+      : chunksIn(state, "stopped").map((chunk) => chunk.verdict);
+  return [...new Set(verdicts.flatMap((verdict) => allowFlags(verdict?.findings ?? [])))];
+}
+
+/** A closing line for a failure that is only the owner's to allow. */
+export function allowHint(state: RunState): string {
+  const flags = allowingFlags(state);
+  return flags.length > 0 ? `\nIf the change is meant: pawl resume ${state.start.slug} ${flags.join(" ")}` : "";
+}
+
 function resumeFlags(state: RunState): string[] {
   const { status, breaker, error } = state.stopped ?? {};
   const stopped = chunksIn(state, "stopped");
-  const verdicts = status === "floor_blocked" ? [state.featureFloor] : stopped.map((chunk) => chunk.verdict);
-  const allow = [...new Set(verdicts.flatMap((verdict) => allowFlags(verdict?.findings ?? [])))];
+  const allow = allowingFlags(state);
   if (breaker && breaker !== "max_identical_failures")
     return [`--${breaker.replaceAll("_", "-")} ${state.settings.limits[breaker] * 2}`];
   if (allow.length > 0) return allow;

@@ -4,7 +4,7 @@ import type { AttemptOutcome, Fault, Question, Remark, Review, StoppedStatus, Ve
 import type { ChunkPhase, ChunkState } from "../state/chunk-state";
 import { blocking, firstOf, headline, isApproval } from "../state/findings";
 import type { CallState, Decision, RunState } from "../state/run-state";
-import { nextCommand } from "./next-step";
+import { allowHint, nextCommand } from "./next-step";
 import { type RequirementReport, requirementReports } from "./requirements";
 
 export type RunStatus = StoppedStatus | "running" | "interrupted";
@@ -194,7 +194,7 @@ export function reportOf(state: RunState, { isOwned }: { isOwned: boolean }): Ru
     resources: { ...used, ...spendOf(state.calls), wall_time_secs: Number(used.wall_time_secs.toFixed(3)) },
     limits: state.settings.limits,
     branches_preserved: [...feature, ...state.branches.keys()],
-    failure: stopped?.failure ?? null,
+    failure: stopped?.failure === undefined ? null : `${stopped.failure}${allowHint(state)}`,
     next: status === "running" ? null : (nextCommand(state) ?? null),
     ...(stopped?.error && { error: stopped.error }),
   };
