@@ -20,7 +20,7 @@ export function decideOutage(state: RunState): RunEvent | undefined {
     );
     const cause = {
       rate_limit: "met a usage limit",
-      transport: "cannot reach its provider",
+      transport: "lost its connection",
       auth: "is not logged in",
       unavailable: "cannot be started",
     }[outage.kind];

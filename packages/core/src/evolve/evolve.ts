@@ -5,7 +5,7 @@ import { agentState, type RunState } from "../state/run-state";
 import { answerQuestion, coderFinished, coderStarted, gateFinished, gateStarted } from "./chunk";
 import { decisionMade } from "./decision";
 import * as feature from "./feature";
-import { advanceClock, callStarted, usageReported } from "./meters";
+import { advanceClock, callFinished, callStarted, usageReported } from "./meters";
 import { plannerFinished, rollbackFinished } from "./plan";
 import { runResumed } from "./resume";
 import { halt, record } from "./run";
@@ -61,7 +61,6 @@ function isStart(event: EffectStart | EffectFinish): event is EffectStart {
 function apply(state: RunState, event: RunEvent, time: number): void {
   switch (event.type) {
     case "run_started":
-    case "call_finished":
       break;
     case "run_resumed":
       runResumed(state, event);
@@ -83,6 +82,9 @@ function apply(state: RunState, event: RunEvent, time: number): void {
       break;
     case "call_started":
       callStarted(state, event);
+      break;
+    case "call_finished":
+      callFinished(state, event);
       break;
     case "usage_reported":
       usageReported(state, event);

@@ -5,11 +5,19 @@ export function callStarted(state: RunState, { effect, call, role }: EventOf<"ca
   const open = state.effects.get(effect);
   if (open) open.hasCalled = true;
   state.calls[call - 1] = {
+    effect,
+    isOpen: true,
     role,
     chunk: open?.start.type === "coder_started" ? open.start.chunk : undefined,
     tokens: 0,
+    outputTokens: 0,
   };
   state.used.processes++;
+}
+
+export function callFinished(state: RunState, { call }: EventOf<"call_finished">): void {
+  const made = state.calls[call - 1];
+  if (made) made.isOpen = false;
 }
 
 // Sums of binary fractions drift, and 0.1 + 0.2 must not trip a ceiling of 0.3.
@@ -27,6 +35,7 @@ export function usageReported(
   const made = state.calls[call - 1];
   if (!made) return;
   made.tokens += tokens;
+  made.outputTokens += output_tokens;
   if (cost_usd !== undefined) made.costUsd = addDollars(made.costUsd ?? 0, cost_usd);
 }
 

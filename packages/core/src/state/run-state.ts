@@ -27,9 +27,14 @@ export interface OpenEffect {
 }
 
 export interface CallState {
+  effect: number;
+  /** The log has no end of it. */
+  isOpen: boolean;
   role: string;
   chunk?: string;
   tokens: number;
+  /** The part of `tokens` that the model wrote. */
+  outputTokens: number;
   /** Not set until a price is reported. */
   costUsd?: number;
 }

@@ -1,11 +1,12 @@
 import type { AgentName } from "@pawl/core";
 import { isOutage, reachedCeiling } from "@pawl/fix-loop";
 import type { Checkout } from "@pawl/floor";
-import { type AgentConfig, type AgentTools, callAgent, type Role } from "@pawl/harness";
-import type { Environment } from "@pawl/process";
+import type { AgentConfig, AgentResult, AgentTools, Role } from "@pawl/harness";
 import { agentChain } from "../config/agents";
 import type { Config } from "../config/schema";
 import type { EffectContext } from "../effects/effect";
+import { type Caller, type CallListener, WorkerFault } from "../executor/executor";
+import { callerIn } from "../executor/local";
 import type { CallResult } from "../store/finished-calls";
 import { UsageLog } from "./usage-log";
 
@@ -18,8 +19,7 @@ export interface CallRequest {
   attempt: number;
   prompt: string;
   answerSchema?: Record<string, unknown>;
-  tools?: AgentTools;
-  env?: Environment;
+  env?: Record<string, string>;
   /** Ends this call alone. */
   signal?: AbortSignal;
   onActivity?: (text: string) => void;
@@ -60,60 +60,98 @@ async function admit({ store }: EffectContext, request: CallRequest, agent: Agen
   return call;
 }
 
-/** Calls an agent in a checkout, metered and logged. Every role goes through here. */
-export async function callIn(checkout: Checkout, request: CallRequest, context: EffectContext): Promise<CallResult> {
-  const { store, harnesses, observer } = context;
+type Subject = Pick<CallRequest, "key" | "start" | "role" | "env" | "onActivity">;
+
+/** Logs a call's usage as it arrives, and its end. */
+async function follow(
+  call: number,
+  { key, role, env, onActivity }: Subject,
+  { store, finishedCalls, observer, signal }: EffectContext,
+  listen: (listener: CallListener) => Promise<AgentResult>,
+): Promise<CallResult> {
+  const usage = new UsageLog(store, call);
+  const logEnd = async (ended: string, text: string): Promise<void> =>
+    store.append({ type: "call_finished", call, ended, transcript: await store.blobs.put(store.redact(text)) });
+  const { transcript, ...result } = await listen({
+    signal,
+    onUsage: (delta) => usage.add(delta),
+    onActivity(text) {
+      onActivity?.(text);
+      observer.onActivity?.({ role, chunk: env?.PAWL_CHUNK, text: store.redact(text) });
+    },
+  }).catch(async (error: unknown) => {
+    await usage.flush();
+    // After any other error a worker may still be at it, so the call stays open for a resume to rejoin.
+    if (error instanceof WorkerFault) await logEnd("failed", error.message);
+    throw error;
+  });
+  await usage.flush();
+  if (result.ended !== "cancelled" && !metOutage(result)) finishedCalls.save(key, result);
+  await logEnd(result.ended, transcript);
+  return result;
+}
+
+/** Calls an agent, metered and logged. Every role goes through here, on any machine. */
+export async function callThrough(caller: Caller, request: CallRequest, context: EffectContext): Promise<CallResult> {
+  const { store } = context;
   const signal = request.signal ? AbortSignal.any([context.signal, request.signal]) : context.signal;
   const agent = agentOf(context.config, request.start);
   const call = signal.aborted ? undefined : await admit(context, request, agent);
   if (call === undefined) return CANCELLED;
 
   const { max_cost_usd, chunk_timeout_secs } = store.state.settings.limits;
-  const usage = new UsageLog(store, call);
-  const { role, prompt, answerSchema, tools, env } = request;
-  const { transcript, ...result } = await callAgent({
-    harnesses,
+  const job = {
+    call,
     agent,
-    role,
-    prompt,
-    answerSchema,
-    tools,
-    signal,
-    cwd: checkout.dir,
-    scratchDir: checkout.scratchDir,
-    sandbox: checkout.sandbox,
-    env: {
-      ...checkout.env,
-      PAWL_CHUNK: undefined,
-      PAWL_TIER: undefined,
-      PAWL_ATTEMPT: String(request.attempt),
-      ...env,
-    },
+    role: request.role,
+    prompt: request.prompt,
+    answerSchema: request.answerSchema,
+    env: { PAWL_ATTEMPT: String(request.attempt), ...request.env },
     timeoutMs: chunk_timeout_secs * 1000 || undefined,
     budgetUsd: max_cost_usd > 0 ? max_cost_usd - store.state.used.cost_usd : undefined,
-    onUsage: (delta) => usage.add(delta),
-    onActivity(text) {
-      request.onActivity?.(text);
-      observer.onActivity?.({ role, chunk: env?.PAWL_CHUNK, text: store.redact(text) });
-    },
-  });
-  await usage.flush();
-  if (result.ended !== "cancelled" && !metOutage(result)) context.finishedCalls.save(request.key, result);
-  await store.append({
-    type: "call_finished",
-    call,
-    ended: result.ended,
-    transcript: await store.blobs.put(store.redact(transcript)),
-  });
-  return result;
+  };
+  return follow(call, request, { ...context, signal }, (listener) => caller(job, listener));
+}
+
+/** For a call with tools, which only this machine can serve. */
+export function callIn(
+  checkout: Checkout,
+  request: CallRequest & { tools?: AgentTools },
+  context: EffectContext,
+): Promise<CallResult> {
+  return callThrough(callerIn(checkout, context.harnesses, request.tools), request, context);
+}
+
+/** The number of the effect's latest call, if the log has no end of it and it can have outlived its process. */
+export function openCallOf({ effect }: { effect: number }, { store, agents }: EffectContext): number | undefined {
+  const index = store.state.calls.findLastIndex((made) => made.effect === effect);
+  return agents.rejoin && store.state.calls[index]?.isOpen ? index + 1 : undefined;
+}
+
+/** The result of a call that an earlier process made: as it was saved, or from the worker that went on with it. */
+export async function recover(
+  subject: Subject & { hold?: string },
+  context: EffectContext,
+): Promise<CallResult | undefined> {
+  const { store, agents, finishedCalls } = context;
+  const saved = finishedCalls.get(subject.key);
+  const call = openCallOf(subject.start, context);
+  const made = call && store.state.calls[call - 1];
+  const rejoin = agents.rejoin?.bind(agents);
+  if (saved || !made || !rejoin) return saved;
+  const { tokens, outputTokens, costUsd } = made;
+  const used = { input_tokens: tokens - outputTokens, output_tokens: outputTokens, cost_usd: costUsd };
+  const result = await follow(call, subject, context, (listener) =>
+    rejoin({ call, hold: subject.hold, used }, listener),
+  );
+  return result.ended === "cancelled" ? undefined : result;
 }
 
 /** The result of a call that only reads, in a checkout that is then discarded. Rejects if the call was cut short. */
 export async function consult(commit: string, request: CallRequest, context: EffectContext): Promise<CallResult> {
-  const { workspace, finishedCalls, signal } = context;
   const result =
-    finishedCalls.get(request.key) ??
-    (await workspace.use(commit, (checkout) => callIn(checkout, request, context), { signal }));
+    (await recover(request, context)) ??
+    (await context.agents.at({ commit }, (caller) => callThrough(caller, request, context), context.signal));
   if (result.ended === "cancelled") throw new Error("The call was cancelled.");
   return result;
 }

@@ -1,7 +1,6 @@
 import type { Outcome, Started } from "@pawl/core";
-import { SetupError } from "@pawl/floor";
 import { coderAnswer, jsonSchemaOf, readCoderAnswer } from "../agents/answers";
-import { callIn } from "../agents/call";
+import { callThrough, metOutage, openCallOf, recover } from "../agents/call";
 import { commandLines, detectCommands } from "../config/detect";
 import { preserve } from "../gate/branches";
 import { chunkMessage } from "../gate/messages";
@@ -15,6 +14,8 @@ type Start = Started<"coder">;
 
 /** Names both the saved result of the call and the checkout that holds its work. */
 const keyOf = ({ effect }: { effect: number }): string => `coder-${effect}`;
+
+const envOf = ({ chunk, agent }: Start): Record<string, string> => ({ PAWL_CHUNK: chunk, PAWL_TIER: agent });
 
 const branchOf = (slug: string, { chunk, attempt }: Start): string => `pawl/${slug}/${chunk}/${attempt}`;
 
@@ -62,33 +63,31 @@ async function callCoder(start: Start, from: string | undefined, context: Effect
     attempt: start.attempt,
     prompt: coderPrompt(await briefOf(start, from !== undefined, context)),
     answerSchema: jsonSchemaOf(coderAnswer),
-    env: { PAWL_CHUNK: start.chunk, PAWL_TIER: start.agent },
+    env: envOf(start),
   };
-  const use = { signal: context.signal, head: start.base, hold: keyOf(start) };
   try {
-    return await context.workspace.use(
-      from ?? start.base,
-      (checkout) => callIn(checkout, { ...request, role: "coder" }, context),
-      use,
+    return await context.agents.at(
+      { commit: from ?? start.base, head: start.base, hold: keyOf(start) },
+      (caller) => callThrough(caller, { ...request, role: "coder" }, context),
+      context.signal,
     );
   } catch (error) {
     // The earlier work may be what breaks `setup`.
-    if (error instanceof SetupError && from) return callCoder(start, undefined, context);
+    if (error instanceof Error && error.name === "SetupError" && from) return callCoder(start, undefined, context);
     throw error;
   }
 }
 
 /** Makes one commit of the files that the coder left, on a branch of its own. `lost` if the checkout is gone. */
 async function keepWork(start: Start, context: EffectContext): Promise<Outcome<"coder">["work"] | "lost"> {
-  const { store, workspace, time } = context;
+  const { store, workspace, agents, time } = context;
   const { base } = start;
   const name = branchOf(store.slug, start);
-  const checkout = workspace.held(keyOf(start));
-  if (!checkout) {
+  const tree = await agents.treeOf(keyOf(start));
+  if (!tree) {
     const head = await store.repo.branchTip(name);
     return head ? { base, head, branch: name } : "lost";
   }
-  const tree = await checkout.snapshot();
   if (tree === (await workspace.repo.treeOf(base))) return undefined;
   const head = await workspace.repo.commit({
     tree,
@@ -119,11 +118,14 @@ export const coder: Effect<"coder"> = {
     try {
       result = await callCoder(start, await withEarlierWork(start, context), context);
     } catch (error) {
-      if (context.signal.aborted && !context.workspace.held(keyOf(start))) return { outcome: "cancelled" };
+      const mayHaveWork = context.agents.holds().includes(keyOf(start)) || openCallOf(start, context) !== undefined;
+      if (context.signal.aborted && !mayHaveWork) return { outcome: "cancelled" };
       throw error;
     }
     const work = await keepWork(start, context);
     if (work !== "lost") return outcomeOf(result, work, context);
+    // As when no worker ever began, or one was lost with its checkout.
+    if (result.ended === "cancelled" || metOutage(result)) return outcomeOf(result, undefined, context);
     return {
       outcome: "failed",
       failure: { kind: "exit", message: "The coder's checkout was deleted while it worked." },
@@ -131,17 +133,18 @@ export const coder: Effect<"coder"> = {
   },
 
   async reconcile(start, context) {
+    const key = keyOf(start);
+    const result = await recover({ key, hold: key, start, role: "coder", env: envOf(start) }, context);
     const work = await keepWork(start, context);
-    const result = context.finishedCalls.get(keyOf(start));
     if (work === "lost") return { outcome: "cancelled" };
     return result ? outcomeOf(result, work, context) : { outcome: "cancelled", work };
   },
 
-  afterLogged: (start, { workspace }) => workspace.release(keyOf(start)),
+  afterLogged: (start, { agents }) => agents.release(keyOf(start)),
 };
 
 /** Frees the checkouts of attempts whose result was logged just before a crash. */
-export async function releaseSettledHolds({ store, workspace }: Session): Promise<void> {
+export async function releaseSettledHolds({ store, agents }: Session): Promise<void> {
   const open = new Set([...store.state.effects.values()].map(({ start }) => keyOf(start)));
-  for (const hold of workspace.holds) if (!open.has(hold)) await workspace.release(hold);
+  for (const hold of agents.holds()) if (!open.has(hold)) await agents.release(hold);
 }

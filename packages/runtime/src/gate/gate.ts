@@ -1,5 +1,6 @@
 import { type Sifted, sift } from "@pawl/core";
-import type { Floor, JudgeRequest, Verdict, Workspace } from "@pawl/floor";
+import type { JudgeRequest, Verdict, Workspace } from "@pawl/floor";
+import type { Judge } from "../executor/executor";
 
 /** What a change is held to, besides the config. */
 export type Terms = Omit<JudgeRequest, "base" | "head" | "signal">;
@@ -15,7 +16,7 @@ export interface Candidate {
 
 interface GateContext {
   workspace: Workspace;
-  floor: Floor;
+  floor: Judge;
   signal: AbortSignal;
   time: Date;
 }

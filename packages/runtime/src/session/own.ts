@@ -3,6 +3,7 @@ import type { RunEvent, RunReport } from "@pawl/core";
 import { hasHiddenChecks } from "../config/load";
 import { releaseSettledHolds } from "../effects/coder";
 import { faultOf, PawlError } from "../errors";
+import { localAgents } from "../executor/local";
 import { FinishedCalls } from "../store/finished-calls";
 import { pawlDir, workspaceDir } from "../store/places";
 import type { RunStore } from "../store/run-store";
@@ -28,7 +29,8 @@ async function driveInWorkbench(
     onNotice: observer.onNotice,
   });
   const finishedCalls = new FinishedCalls(path.join(store.dir, "calls"));
-  const session: Session = { store, config, options, harnesses, workspace, floor, finishedCalls, observer };
+  const executor = { agents: localAgents(workspace, harnesses), floor };
+  const session: Session = { ...executor, store, config, options, harnesses, workspace, finishedCalls, observer };
   try {
     await releaseSettledHolds(session);
     await new Loop(session).run();

@@ -1,8 +1,9 @@
 import type { RunEvent, RunReport } from "@pawl/core";
 import type { LogRecord } from "@pawl/events";
-import type { Floor, Workspace } from "@pawl/floor";
+import type { Workspace } from "@pawl/floor";
 import type { Harnesses } from "@pawl/harness";
 import type { Config } from "../config/schema";
+import type { Executor } from "../executor/executor";
 import type { FinishedCalls } from "../store/finished-calls";
 import type { RunStore, StoredOptions } from "../store/run-store";
 
@@ -19,13 +20,12 @@ export interface Observer {
 }
 
 /** All that the effects of a run need, in the one process that owns it. */
-export interface Session {
+export interface Session extends Executor {
   store: RunStore;
   config: Config;
   options: StoredOptions;
   harnesses: Harnesses;
   workspace: Workspace;
-  floor: Floor;
   finishedCalls: FinishedCalls;
   observer: Observer;
 }
