@@ -25,7 +25,10 @@ async function runWithoutSource(
     .map(({ head }) => head)
     .filter(({ observation }) => observation.tests.some((test) => wanted.has(test)));
   const checks = runs.map(({ check }) => check);
-  const testFiles = new Set(tests.flatMap(({ file }) => file ?? []));
+  // TAP and some JUnit reports name no file, and then only the plan says where a test is.
+  const planned = (test: TestResult): string[] =>
+    (judged.request.proofTargets ?? []).flatMap(({ id, file }) => (file && carriesId(test, id, []) ? file : []));
+  const testFiles = new Set(tests.flatMap((test) => test.file ?? planned(test)));
   const scripts = new Set(
     checks.flatMap(({ cwd, run }) => run.split(/[\s"';&|<>()=]+/).map((word) => path.posix.join(cwd, word))),
   );
