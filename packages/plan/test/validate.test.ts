@@ -58,19 +58,27 @@ test.each(["", "a/b", "../../main", "-a", ".a", "a..b", "a.", "a.lock", "a b", "
   (id) => expect(faults([{ ...chunk("a"), id }]).join()).toContain("chunks[0].id"),
 );
 
-test.each(["/etc/passwd", "~/x", "C:\\x", "a/../../b", "{..,a}/b", "{/etc,a}/b", ".git/hooks/x", "src\\a.js", "a\nb"])(
-  "the path %j is refused wherever it stands",
-  (path) => {
-    const check = { desc: "d", run: "true", cwd: path };
-    const all = {
-      files_touched: [path],
-      tests_changed: [`${path}::t`],
-      checks: [check],
-      verification_targets: [{ id: "VT-1", file: path }],
-    };
-    expect(faults([chunk("a", all)], { acceptance: [{ kind: "check", ...check }] })).toHaveLength(5);
-  },
-);
+test.each([
+  "/etc/passwd",
+  "~/x",
+  "C:\\x",
+  "a/../../b",
+  "{..,a}/b",
+  "{/etc,a}/b",
+  ".git/hooks/x",
+  "src\\a.js",
+  "a/x\\\\\\\\",
+  "a\nb",
+])("the path %j is refused wherever it stands", (path) => {
+  const check = { desc: "d", run: "true", cwd: path };
+  const all = {
+    files_touched: [path],
+    tests_changed: [`${path}::t`],
+    checks: [check],
+    verification_targets: [{ id: "VT-1", file: path }],
+  };
+  expect(faults([chunk("a", all)], { acceptance: [{ kind: "check", ...check }] })).toHaveLength(5);
+});
 
 test.each([
   "app/[...slug]/page.tsx",

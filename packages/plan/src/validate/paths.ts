@@ -6,7 +6,7 @@ export function pathFault(path: string): string | undefined {
   // Braces may hold whole path segments.
   if (/(?:^|[/\\{,|])\.\.(?:$|[/\\},|])/.test(path)) return 'uses "..", which can leave the repository';
   if (/(?:^|\/)\.git(?:$|\/)/i.test(path)) return "is inside git's own folder";
-  if (/\\[\w.]/.test(path)) return 'has a backslash: separate folders with "/"';
+  if (/\\(?:[\w.\\]|$)/.test(path)) return 'has a backslash: separate folders with "/"';
   return undefined;
 }
 

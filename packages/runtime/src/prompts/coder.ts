@@ -39,7 +39,7 @@ function proofs({ chunk, plan }: CoderBrief): string | undefined {
   if (targets.length === 0) return undefined;
   return section(
     "Tests to write",
-    "Each needs its id in the test's title, must pass, and must fail without your change to the source.",
+    "Each needs its id in the test's title, must pass, and must fail without your change to the source. Where a test is named by its function, spell the id with underscores: test_VT_TAX_1_rounds.",
     bullets(targets, targets.length),
   );
 }
