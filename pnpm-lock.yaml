@@ -126,9 +126,6 @@ importers:
 
   packages/git:
     dependencies:
-      execa:
-        specifier: 'catalog:'
-        version: 9.6.1
       simple-git:
         specifier: ^4.3.0
         version: 4.3.0

@@ -11,6 +11,8 @@ fs.writeFileSync(path.join(home, "gitconfig"), "[user]\nname = Owner\nemail = ow
 process.env.GIT_CONFIG_GLOBAL = path.join(home, "gitconfig");
 process.env.GIT_CONFIG_NOSYSTEM = "1";
 process.env.XDG_STATE_HOME = path.join(home, "state");
+// No test uses TLS, and reading extra certificates can triple the start-up time of each Node process.
+delete process.env.NODE_EXTRA_CA_CERTS;
 for (const name of Object.keys(process.env)) {
   // A nested package manager would take these as its own settings.
   if (/^npm_(config|package|lifecycle)_/i.test(name) && !/registry|cafile|proxy/i.test(name)) delete process.env[name];

@@ -1,4 +1,4 @@
-import { execa, type ResultPromise } from "execa";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -49,9 +49,34 @@ export interface GitOutput {
   stderr: string;
 }
 
-type GitProcess = ResultPromise<{ encoding: "buffer"; reject: false }>;
+interface GitProcess {
+  child: ChildProcessWithoutNullStreams;
+  /** Never rejects. A git that could not start, or was killed, has the exit code -1. */
+  done: Promise<GitOutput>;
+}
 
-/** Runs plumbing through execa: simple-git hides exit code 1 and waits after commands that print nothing. */
+function collect(child: ChildProcessWithoutNullStreams): Promise<GitOutput> {
+  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+  child.stdout.on("data", (data: Buffer) => stdout.push(data));
+  child.stderr.on("data", (data: Buffer) => stderr.push(data));
+  // git need not read all of its input.
+  child.stdin.on("error", () => {});
+  child.on("error", (error) => stderr.push(Buffer.from(error.message)));
+  return new Promise((resolve) => {
+    child.on("close", (code) => {
+      resolve({
+        exitCode: code === null || code < 0 ? -1 : code,
+        stdout: Buffer.concat(stdout),
+        stderr: Buffer.concat(stderr).toString().trim(),
+      });
+    });
+  });
+}
+
+/**
+ * Runs plumbing with a bare `spawn`. A chunk takes dozens of calls, and a wrapper costs more than most of them do;
+ * simple-git also hides exit code 1.
+ */
 export class Git {
   readonly context: GitContext;
 
@@ -64,9 +89,10 @@ export class Git {
     return new Git({ ...this.context, cwd: cwd ?? this.context.cwd, env: { ...this.context.env, ...env } });
   }
 
+  /** Leaves stdin open. */
   start(args: string[], options: CallOptions = {}): GitProcess {
     const settings = [...SETTINGS, ...(this.context.settings ?? [])].flatMap((setting) => ["-c", setting]);
-    return execa("git", [...settings, ...args], {
+    const child = spawn("git", [...settings, ...args], {
       cwd: this.context.cwd,
       env: {
         ...withoutGitVariables(process.env),
@@ -77,27 +103,19 @@ export class Git {
         ...this.context.env,
         ...options.env,
       },
-      extendEnv: false,
       // In a group of its own, so that Ctrl-C does not cut a ref or index update short.
       detached: true,
-      input: options.input,
-      encoding: "buffer",
-      stripFinalNewline: false,
-      maxBuffer: 2 ** 31 - 1,
-      reject: false,
     });
+    return { child, done: collect(child) };
   }
 
   async run(args: string[], options: CallOptions = {}): Promise<GitOutput> {
-    const { exitCode, stdout, stderr, originalMessage } = await this.start(args, options);
-    const errorText = Buffer.from(stderr ?? [])
-      .toString()
-      .trim();
-    if (exitCode === undefined || !(options.answers ?? [0]).includes(exitCode)) {
-      const name = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
-      throw new GitError(`git ${name} failed: ${errorText || originalMessage || `exit code ${exitCode}`}`);
-    }
-    return { exitCode, stdout: Buffer.from(stdout.buffer, stdout.byteOffset, stdout.length), stderr: errorText };
+    const { child, done } = this.start(args, options);
+    child.stdin.end(options.input);
+    const output = await done;
+    if ((options.answers ?? [0]).includes(output.exitCode)) return output;
+    const name = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+    throw new GitError(`git ${name} failed: ${output.stderr || `exit code ${output.exitCode}`}`);
   }
 
   async text(args: string[], options?: CallOptions): Promise<string> {

@@ -74,15 +74,14 @@ async function updateFiles(git: Git, from: string, to: string): Promise<string |
 /** Holds the ref's lock from the comparison until the files are updated, so no commit can slip in between. */
 async function swapRef(git: Git, move: Move, whileLocked: () => Promise<string | undefined>): Promise<AdvanceResult> {
   const ref = `refs/heads/${move.branch}`;
-  const transaction = git.start([...DURABLE, "update-ref", "-m", move.reason, "--stdin"]);
-  transaction.stdin.on("error", () => {});
+  const { child: transaction, done } = git.start([...DURABLE, "update-ref", "-m", move.reason, "--stdin"]);
   const prepared = new Promise<boolean>((resolve) => {
     let replies = "";
     transaction.stdout.on("data", (data: Buffer) => {
       replies += data.toString();
       if (replies.includes("prepare: ok")) resolve(true);
     });
-    void transaction.then(() => resolve(false));
+    void done.then(() => resolve(false));
   });
   transaction.stdin.write(
     `start\n${move.from ? `update ${ref} ${move.to} ${move.from}` : `create ${ref} ${move.to}`}\nprepare\n`,
@@ -97,17 +96,16 @@ async function swapRef(git: Git, move: Move, whileLocked: () => Promise<string |
   } finally {
     transaction.stdin.end(commit ? "commit\n" : "");
   }
-  const { exitCode, stderr } = await transaction;
+  const { exitCode, stderr } = await done;
   if (obstacle) return { outcome: "obstructed", reason: obstacle };
   if (commit && exitCode === 0) return { outcome: "advanced" };
 
   const tip = (await git.text(["rev-parse", "--quiet", "--verify", ref], { answers: [0, 1] })) || undefined;
   if (tip === move.to) return { outcome: "advanced" };
   if (tip !== move.from) return { outcome: "moved", commit: tip };
-  const message = Buffer.from(stderr).toString().trim();
-  const lock = /Unable to create '(.*\.lock)': File exists/.exec(message)?.[1];
+  const lock = /Unable to create '(.*\.lock)': File exists/.exec(stderr)?.[1];
   if (lock) return { outcome: "obstructed", reason: `${lock} exists. If no git command is running, delete that file.` };
-  throw new GitError(`git could not update ${move.branch}: ${message}`);
+  throw new GitError(`git could not update ${move.branch}: ${stderr}`);
 }
 
 export async function advanceBranch(git: Git, move: Move): Promise<AdvanceResult> {

@@ -1,4 +1,5 @@
 import type { Git } from "./command";
+import { Recent } from "./recent";
 
 export interface TreeEntry {
   path: string;
@@ -16,13 +17,13 @@ export interface FileChange {
 }
 
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
-const REMEMBERED_LISTINGS = 4;
 
 /** Questions about commits, which change nothing. */
 export class History {
   protected readonly git: Git;
   readonly #trees = new Map<string, string>();
-  readonly #listings = new Map<string, TreeEntry[]>();
+  readonly #listings = new Recent<TreeEntry[]>(4);
+  readonly #changes = new Recent<FileChange[]>(1000);
 
   constructor(git: Git) {
     this.git = git;
@@ -75,21 +76,22 @@ export class History {
     return entries.map((entry) => {
       const lineEnd = entry.indexOf("\n");
       const [id = "", tree = "", ...parents] = entry.slice(0, lineEnd).trim().split(" ");
+      this.rememberTree(id, tree);
       return { id, tree, parents, message: entry.slice(lineEnd + 1) };
     });
   }
 
-  async listFiles(commit: string): Promise<readonly TreeEntry[]> {
-    const known = this.#listings.get(commit);
-    if (known) return known;
-    const entries = (await this.git.list(["ls-tree", "-r", "-z", "--full-tree", commit])).map((line) => {
+  listFiles(commit: string): Promise<readonly TreeEntry[]> {
+    const tree = this.#trees.get(commit) ?? commit;
+    return OBJECT_ID.test(tree) ? this.#listings.get(tree, () => this.#readListing(tree)) : this.#readListing(tree);
+  }
+
+  async #readListing(commit: string): Promise<TreeEntry[]> {
+    return (await this.git.list(["ls-tree", "-r", "-z", "--full-tree", commit])).map((line) => {
       const tab = line.indexOf("\t");
       const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
       return { path: line.slice(tab + 1), mode, id };
     });
-    if (OBJECT_ID.test(commit)) this.#listings.set(commit, entries);
-    for (const old of [...this.#listings.keys()].slice(0, -REMEMBERED_LISTINGS)) this.#listings.delete(old);
-    return entries;
   }
 
   /** The content of each blob, named by id or as `COMMIT:PATH`, in one call of git. */
@@ -115,7 +117,24 @@ export class History {
   }
 
   async changes(base: string, head: string, { renames = true } = {}): Promise<FileChange[]> {
-    const fields = await this.git.list(["diff-tree", "-r", "-z", renames ? "-M" : "--no-renames", base, head]);
+    const [from, to] = [base, head].map((commit) => this.#trees.get(commit) ?? commit) as [string, string];
+    if (from === to) return [];
+    const read = (): Promise<FileChange[]> => this.#readChanges(from, to);
+    const changes = await (OBJECT_ID.test(from) && OBJECT_ID.test(to)
+      ? this.#changes.get(`${from}..${to}`, read)
+      : read());
+    return changes.flatMap((change): FileChange[] => {
+      const { path, before, after } = change;
+      if (renames || change.status !== "renamed" || !before) return [change];
+      return [
+        { status: "deleted", path: before.path, before },
+        { status: "added", path, after },
+      ];
+    });
+  }
+
+  async #readChanges(base: string, head: string): Promise<FileChange[]> {
+    const fields = await this.git.list(["diff-tree", "-r", "-z", "-M", base, head]);
     const changes: FileChange[] = [];
     for (let index = 0; index < fields.length; ) {
       const [oldMode = "", mode = "", oldId = "", id = "", letter = ""] = (fields[index++] ?? "").slice(1).split(" ");

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { PrivateRepository } from "@pawl/git";
 import picomatch from "picomatch";
+import { matcher } from "../config/globs";
 import type { WorkspaceConfig } from "./config";
 import { detectSetup } from "./detect-setup";
 import { walk } from "./file-walk";
@@ -24,7 +25,7 @@ export function filesToCopy(root: string, entries: string[] = []): Map<string, s
   for (const entry of entries) {
     const pattern = path.posix.normalize(entry).replace(/\/$/, "");
     const { base, isGlob } = picomatch.scan(pattern);
-    const matches = picomatch([pattern, `${pattern}/**`], { dot: true });
+    const matches = matcher([pattern, `${pattern}/**`]);
     const depth = isGlob && !pattern.includes("**") ? pattern.split("/").length : Number.POSITIVE_INFINITY;
     const enter = (dir: string): boolean =>
       path.basename(dir) !== ".git" && (matches(dir) || dir.split("/").length < depth);
@@ -48,7 +49,7 @@ export async function recipeFor(
   const setup = config.setup === false ? undefined : (config.setup ?? (await detectSetup(tree)));
   const named = new Set(setup?.split(/[\s"';&|<>()]+/).map((word) => path.posix.normalize(word)));
   const isInput = config.setup_inputs
-    ? picomatch(config.setup_inputs, { dot: true })
+    ? matcher(config.setup_inputs)
     : (file: string) => MANIFEST.test(file) || named.has(file);
   const inputs = setup ? files.filter((file) => isInput(file.path)) : [];
   return { setup, key: sha256(JSON.stringify([setup, inputs, [...copies], config.env, process.version])) };

@@ -86,7 +86,7 @@ export class Loop {
         error: context.signal.aborted ? undefined : faultOf(error),
       };
     }
-    if (kind === "coder") await this.#meters.readIfCheap();
+    if (kind === "coder") this.#inBackground(this.#meters.readIfCheap());
     await this.#session.store.append(event);
     if (event.type !== "effect_suspended") await effect.afterLogged?.(start, context);
   }

@@ -29,6 +29,7 @@ export class Meters {
 
   /** For the end of an attempt, which may have filled the disk between two readings. */
   async readIfCheap(): Promise<void> {
+    await this.#measuring;
     if (this.#costMs < CHEAP_MS) await this.#measure();
   }
 

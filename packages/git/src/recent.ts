@@ -1,0 +1,20 @@
+/** The latest answers to questions whose answer never changes. A failure is not remembered. */
+export class Recent<Answer> {
+  readonly #answers = new Map<string, Promise<Answer>>();
+  readonly #capacity: number;
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  get(question: string, ask: () => Promise<Answer>): Promise<Answer> {
+    const known = this.#answers.get(question);
+    if (known) return known;
+    const answer = ask();
+    answer.catch(() => this.#answers.delete(question));
+    this.#answers.set(question, answer);
+    const [oldest = question] = this.#answers.keys();
+    if (this.#answers.size > this.#capacity) this.#answers.delete(oldest);
+    return answer;
+  }
+}
