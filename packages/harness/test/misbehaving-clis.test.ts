@@ -59,3 +59,16 @@ test("Codex with a sandbox that starts no command is a tool_policy failure", asy
     "tool_policy",
   );
 });
+
+test("a message that arrives in fragments is whole in the transcript, so that a secret in it can be redacted", async () => {
+  const fragments = ["the-sec", "ret"];
+  const gemini = fragments.map((content) => ({ type: "message", role: "assistant", content }));
+  const acp = fragments.map((text) => ({
+    jsonrpc: "2.0",
+    method: "session/update",
+    params: { update: { sessionUpdate: "agent_message_chunk", content: { text } } },
+  }));
+  for (const { transcript } of [await play("gemini", gemini), await play("acp", acp)]) {
+    expect(transcript.trim()).toBe("the-secret");
+  }
+});

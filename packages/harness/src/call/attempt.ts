@@ -90,7 +90,9 @@ export function openAttempt(
       const line = oneLine(String(text));
       if (open && line) request.onActivity?.(line);
     },
-    log: (text) => transcript.add(String(text)),
+    log(text) {
+      if (text) transcript.add(String(text));
+    },
     classify,
   };
   return {

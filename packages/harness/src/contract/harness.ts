@@ -43,7 +43,7 @@ export interface ExecOptions {
   /** Default: three seconds. */
   lingerMs?: number;
   onStderrLine?: (line: string) => void;
-  /** Keeps a frequent event, such as a fragment of a message, out of the transcript. */
+  /** Keeps an event out of the transcript. Do so for fragments, and `log` the whole: a split secret is not redacted. */
   isNoise?: (event: Record<string, unknown>) => boolean;
   /** Has Pawl's sandbox, if there is one, keep the checkout read-only. */
   protectCheckout?: boolean;

@@ -6,7 +6,7 @@ import type { HarnessCall, HarnessOutcome } from "../../contract/harness";
 import { CUT_OFF, cutOffIn, endedEarly } from "../cli/ending";
 import { count, maybe, sum } from "../cli/events";
 import { mcpLauncher } from "../cli/setting";
-import { Session } from "./session";
+import { isFragment, Session } from "./session";
 
 const AUTH_REQUIRED = -32000;
 const METHOD_NOT_FOUND = -32601;
@@ -99,6 +99,7 @@ export async function converse(call: HarnessCall): Promise<HarnessOutcome> {
     input: stdin,
     protectCheckout: call.readOnly,
     signal: stop.signal,
+    isNoise: isFragment,
     onEvent(message) {
       if (message.jsonrpc !== "2.0") return;
       // Read here, in the order of arrival, so that none is still on its way when the turn's response is.
@@ -121,6 +122,7 @@ export async function converse(call: HarnessCall): Promise<HarnessOutcome> {
   stdin.end();
   const timer = setTimeout(() => stop.abort(), EXIT_WAIT_MS);
   const result = await running.finally(() => clearTimeout(timer));
+  call.log(session.text);
   return {
     text: session.text,
     failure: turn === "disconnected" ? endedEarly(call, result) : (turn ?? cutOffIn(call, session.text)),

@@ -15,6 +15,10 @@ const notificationSchema = z.object({
 const READING = ["read", "search", "think", "fetch"];
 const CHANGING = ["edit", "delete", "move", "execute", "switch_mode"];
 
+export function isFragment({ params }: Record<string, unknown>): boolean {
+  return notificationSchema.safeParse(params).data?.update.sessionUpdate?.endsWith("_chunk") === true;
+}
+
 /** The client's side of one ACP session. */
 export class Session {
   /** What the agent has said since it last used a tool. */
@@ -46,6 +50,7 @@ export class Session {
   #useTool(id: string | undefined, title = ""): void {
     if (this.#toolCalls.has(id)) return;
     this.#toolCalls.add(id);
+    this.call.log(this.text);
     this.text = "";
     this.call.activity(title);
   }

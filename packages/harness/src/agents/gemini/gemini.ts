@@ -85,6 +85,7 @@ class GeminiRun {
     this.sessionId ??= event.session_id;
     if (event.role === "assistant") this.text += event.content ?? "";
     if (event.type === "tool_use") {
+      this.call.log(this.text);
       this.text = "";
       this.call.activity(describeToolUse(event.tool_name, event.parameters));
     }
@@ -142,7 +143,7 @@ export const gemini = defineHarness({
         input: withoutFileMentions(call.prompt + call.answerRequest),
         // Unlike --skip-trust, this is read before the checkout's settings are.
         env: { GEMINI_CLI_TRUST_WORKSPACE: "true", [LAUNCHER_VARIABLE]: tools && mcpLauncher(call, tools) },
-        isNoise: (event) => event.role === "user",
+        isNoise: (event) => event.type === "message",
         onEvent: (event) => run.read(event),
       });
     const result = await followingSessionLog(
@@ -150,6 +151,7 @@ export const gemini = defineHarness({
       () => run.sessionId && findSession(call.env, run.sessionId),
       (record) => run.readRecord(record),
     );
+    call.log(run.text);
     // Only now, or the session's last records would be counted on top of the total.
     call.totalUsage(run.totals);
     return { text: run.text, failure: run.failure(result) };
