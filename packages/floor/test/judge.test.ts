@@ -57,6 +57,18 @@ describe("the baseline", () => {
     expect((await judge({ "README.md": "" })).passed).toBe(true);
   });
 
+  test("a detected linter that is not installed is noted, and blocks nothing", async () => {
+    const { baseline, judge } = await project({ "package.json": manifest({ lint: "./bin/eslint ." }) });
+    expect(await baseline()).toMatchObject({
+      problems: [],
+      notes: expect.arrayContaining([expect.stringContaining("is left out")]),
+    });
+    expect(await judge({ a: "" })).toMatchObject({
+      passed: true,
+      not_checked: expect.arrayContaining([expect.stringContaining("is left out")]),
+    });
+  });
+
   test("tests with no command to run them are no pass", async () => {
     const { baseline, judge } = await project({ "cart_spec.rb": "" });
     expect((await baseline()).problems).toHaveLength(1);

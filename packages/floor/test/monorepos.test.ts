@@ -45,7 +45,10 @@ test("Turbo neither replays a cached package nor stops at a failed one", async (
 test("a package that a script never reaches is named, with the config that mends it", async () => {
   const test = "(cd packages/a && node --test) && (cd packages/b && node --test)";
   const { judge } = await project(packages(test), { checks: { test } });
-  expect((await judge(breakB)).not_checked).toEqual([
+  expect(blocks(await judge(breakB))).toEqual(["checks"]);
+  const elsewhere = await judge({ "README.md": "" });
+  expect(elsewhere.passed).toBe(true);
+  expect(elsewhere.not_checked).toEqual([
     expect.stringMatching(/^packages\/b has tests.*"test-b": { run: "npm test", kind: test, cwd: "packages\/b" }$/),
   ]);
   const mended = await project(packages(test), {

@@ -55,6 +55,8 @@ export interface Check extends CheckConfig {
   kind: "test" | "lint" | "exit";
   cwd: string;
   timeout_secs: number;
+  /** The repository showed it; the user did not ask for it. */
+  detected?: boolean;
 }
 
 export const DEFAULT_TIMEOUT_SECS = 1800;

@@ -4,11 +4,20 @@ import type { FloorConfig } from "../config/config";
 import { isNamedAsTest } from "../config/test-files";
 import { countTests, fullTitle, testsOf } from "../observe/observation";
 import type { Observer } from "../observe/observer";
-import { type CheckRun, checkFault, checkFinding, checkLabel, hasNoTestsYet, listed } from "../rules/checks";
+import {
+  type CheckRun,
+  checkFault,
+  checkFinding,
+  checkLabel,
+  hasNoTestsYet,
+  listed,
+  whySetAside,
+} from "../rules/checks";
 import { checksAt, configuresChecks, NO_TEST_COMMAND, pathsOf } from "./choose-checks";
 import { checkRuns } from "./open-case";
 
 function problemOf(run: CheckRun): string[] {
+  if (whySetAside(run)) return [];
   const fault = run.observation.setup_failure ? undefined : checkFault(run);
   if (!fault) return run.observation.setup_failure ? [run.observation.setup_failure] : [];
   const { message, detail } = checkFinding(run, fault);
@@ -23,12 +32,13 @@ function notesOf(run: CheckRun): string[] {
   const broken = observation.errors.map(({ file }) => file ?? "the run itself");
   const { length: diagnostics } = observation.diagnostics;
   return [
+    whySetAside(run),
     hasNoTestsYet(run) && `${label} has no tests yet.`,
     failing.length > 0 && `${label} has tests that already fail, which will block nothing: ${listed(failing)}.`,
     broken.length > 0 && `${label} already fails outside any test in ${listed(broken)}, which will block nothing.`,
     diagnostics > 0 &&
       `${label} already has ${diagnostics} diagnostic${diagnostics === 1 ? "" : "s"}; only new ones block.`,
-  ].filter((note) => note !== false);
+  ].filter((note) => typeof note === "string");
 }
 
 /** Runs every check that has no `paths`. The others wait for a change that touches theirs. */

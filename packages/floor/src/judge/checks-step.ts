@@ -1,12 +1,11 @@
 import type { PlannedCheck } from "../api";
 import { type Check, DEFAULT_TIMEOUT_SECS } from "../config/config";
 import { isNamedAsTest } from "../config/test-files";
-import { checkFault, checkFinding, checkLabel, checksRule, hasNoTestsYet } from "../rules/checks";
+import { checkFault, checkFinding, checkLabel, checksRule, hasNoTestsYet, whySetAside } from "../rules/checks";
 import type { Draft } from "../rules/rule";
 import type { Case, Comparison, Outcome } from "./case";
 import { configuresChecks, NO_TEST_COMMAND, pathsOf } from "./choose-checks";
 import { checkRuns } from "./open-case";
-import { silentPackages } from "./silent-packages";
 
 function setupFinding(failure: string): Draft {
   const [message = "", ...output] = failure.split("\n");
@@ -21,6 +20,8 @@ function setupFinding(failure: string): Draft {
 
 function gapsOf({ head, base }: Comparison): string[] {
   const label = checkLabel(head.check);
+  const setAside = whySetAside(base);
+  if (setAside) return [setAside];
   if (hasNoTestsYet(head)) return base?.observation.tests.length ? [] : [`${label} has no tests to run.`];
   if (base && head.check.kind === "test" && checkFault(base) && !checkFault(head))
     return [`${label} did not work at the base, so tests that it lost since cannot all be seen.`];
@@ -33,7 +34,7 @@ export async function checksStep(judged: Case): Promise<Outcome> {
   if (setupFailure)
     return { findings: [setupFinding(setupFailure)], notChecked: ["No check ran, since `setup` failed."] };
   const findings = comparisons.flatMap(({ head, base }) => checksRule(head, base, movedFiles));
-  const notChecked = [...comparisons.flatMap(gapsOf), ...(await silentPackages(judged))];
+  const notChecked = comparisons.flatMap(gapsOf);
   if (!comparisons.some(({ head }) => head.check.kind === "test")) {
     notChecked.push("No test check applies to this change, so no test was compared.");
     if (!configuresChecks(config) && (await pathsOf(repo, request.head)).some(isNamedAsTest))

@@ -27,9 +27,8 @@ export function configuresChecks(config: FloorConfig): boolean {
 /** The config's checks, or those that `commit` shows. */
 export async function checksAt(repo: PrivateRepository, config: FloorConfig, commit: string): Promise<Check[]> {
   if (configuresChecks(config)) return resolveChecks(config.checks);
-  return resolveChecks(
-    await detectChecks({ list: await pathsOf(repo, commit), read: (file) => repo.readFile(commit, file) }),
-  );
+  const files = { list: await pathsOf(repo, commit), read: (file: string) => repo.readFile(commit, file) };
+  return resolveChecks(await detectChecks(files)).map((check) => ({ ...check, detected: true }));
 }
 
 export async function chooseChecks({ repo, config, request, changes }: Change): Promise<ChosenChecks> {

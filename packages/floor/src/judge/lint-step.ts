@@ -2,7 +2,7 @@ import path from "node:path";
 import type { FileEdit } from "@pawl/git";
 import type { Check } from "../config/config";
 import type { Diagnostic } from "../observe/observation";
-import { checkFault, checkFinding, checkLabel } from "../rules/checks";
+import { checkFault, checkFinding, checkLabel, whySetAside } from "../rules/checks";
 import { lintRule, newDiagnostics } from "../rules/lint";
 import type { Draft } from "../rules/rule";
 import type { Case, Comparison, Outcome } from "./case";
@@ -62,7 +62,8 @@ async function compare(judged: Case, { head, base }: Comparison): Promise<Outcom
 export async function lintStep(judged: Case): Promise<Outcome> {
   const outcomes: Outcome[] = [];
   for (const comparison of judged.comparisons) {
-    if (comparison.head.check.kind === "lint") outcomes.push(await compare(judged, comparison));
+    if (comparison.head.check.kind === "lint" && !whySetAside(comparison.base))
+      outcomes.push(await compare(judged, comparison));
   }
   return {
     findings: outcomes.flatMap(({ findings }) => findings),

@@ -6,6 +6,7 @@ import { proofStep } from "./proof-step";
 import { hiddenStep, regressionStep } from "./regression-step";
 import { scopeStep } from "./scope-step";
 import { secretsStep } from "./secrets-step";
+import { silentPackagesStep } from "./silent-packages-step";
 
 /** The rules that run no command. */
 export const CHANGE_STEPS: readonly Step<Change>[] = [scopeStep, secretsStep];
@@ -14,6 +15,7 @@ export const CHANGE_STEPS: readonly Step<Change>[] = [scopeStep, secretsStep];
 export const CASE_STEPS: readonly Step[] = [
   checksStep,
   regressionStep,
+  silentPackagesStep,
   hiddenStep,
   lintStep,
   gamingStep,

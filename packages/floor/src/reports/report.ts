@@ -24,15 +24,11 @@ export class Report {
 
   addTest({ file, line, suite, title, status, detail }: TestResult): void {
     this.#checkRoom();
-    const keepsDetail = status === "failed" && detail?.trim() && this.#details++ < DETAILS_KEPT;
-    this.tests.push({
-      ...(file && { file }),
-      ...(line && { line }),
-      suite,
-      title: clip(title, TITLE_CHARACTERS),
-      status,
-      ...(keepsDetail && { detail: clip(detail?.trim() ?? "") }),
-    });
+    const test: TestResult = { suite, title: clip(title, TITLE_CHARACTERS), status };
+    if (file) test.file = file;
+    if (line) test.line = line;
+    if (status === "failed" && detail?.trim() && this.#details++ < DETAILS_KEPT) test.detail = clip(detail.trim());
+    this.tests.push(test);
   }
 
   addError({ file, detail }: SuiteError): void {

@@ -45,6 +45,7 @@ function testFault(run: CheckRun): string | undefined {
     return `started no test runner that Pawl knows, so it gave no results. ${REPORT_ADVICE}`;
   if (tools.length === 0)
     return `${ending(run.observation)} and gave no results. Mend what its output shows. If its runner is not one that Pawl knows: ${REPORT_ADVICE}`;
+  if (exit_code === null) return "was killed before it ended.";
   if (tests.length === 0)
     return errors.length > 0
       ? "ran no test, because the tests do not load. Mend what its output shows."
@@ -76,6 +77,13 @@ export function checkFault(run: CheckRun, expectedExit = 0): string | undefined 
   return exit_code !== 0 && observation.diagnostics.length === 0
     ? `${ending(observation)} and gave no diagnostic that Pawl could read. Mend what its output shows. To have old diagnostics excused, write SARIF at $PAWL_REPORT and set \`format: sarif\`.`
     : undefined;
+}
+
+/** A detected linter that already does not work, as when it is not installed, is noted instead of holding up every change. */
+export function whySetAside(base: CheckRun | undefined): string | undefined {
+  const fault =
+    base?.check.detected && base.check.kind === "lint" && !base.observation.setup_failure && checkFault(base);
+  return fault ? `${checkLabel(base.check)} was detected, but is left out: before any change it ${fault}` : undefined;
 }
 
 /** A blocking finding about a check as a whole. */
@@ -111,6 +119,7 @@ export function checksRule(
 ): Draft[] {
   const { observation } = head;
   const fault = checkFault(head);
+  if (whySetAside(base)) return [];
   const failedBefore = fault && base && !base.observation.setup_failure && checkFault(base) === fault;
   if (fault) return [checkFinding(head, failedBefore ? `${fault} It did so before this change too.` : fault)];
   const before = base?.observation ?? { ...observation, errors: [] };

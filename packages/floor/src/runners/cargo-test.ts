@@ -116,7 +116,8 @@ class CargoReader {
       throw new ReportError(
         `names ${count("passed")} passed and ${count("failed")} failed, but counts ${passed} and ${failed}`,
       );
-    for (const test of tests) this.#report.addTest(test);
+    // The examples of one item share a title, and finish in any order.
+    for (const test of tests.sort((a, b) => (a.line ?? 0) - (b.line ?? 0))) this.#report.addTest(test);
   }
 }
 

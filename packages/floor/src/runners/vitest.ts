@@ -43,7 +43,10 @@ export default class {
   onTestRunEnd(_modules, errors = []) {
     if (this.ended) return;
     this.ended = true;
-    for (const file of this.vitest.state.getFiles()) this.visit(file, file.filepath, []);
+    const files = this.vitest.state.getFiles();
+    // Projects may share a file.
+    const hasProjects = new Set(files.map((file) => file.projectName)).size > 1;
+    for (const file of files) this.visit(file, file.filepath, hasProjects && file.projectName ? [file.projectName] : []);
     for (const error of errors) this.write({ type: "error", file: error?.VITEST_TEST_PATH, detail: pawl.describe(error) });
     this.write({ type: "end" });
   }

@@ -1,20 +1,32 @@
 import path from "node:path";
 import { filesUnder, isNamedAsTest, isProjectFile } from "../config/test-files";
 import { detectChecks } from "../detect/detect";
-import type { Case } from "./case";
+import type { Draft } from "../rules/rule";
+import type { Case, Outcome } from "./case";
+import { ranToItsEnd } from "./open-case";
 
 const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
 const NAMED = 10;
 
 /**
  * Names the packages of a monorepo that have tests and gave no result, as when a task runner replays its cache or stops
- * at the first failure, each with the config that would run it by itself.
+ * at the first failure, each with the config that would run it by itself. A change to such a package blocks
+ * if the command failed, since its tests were then meant to run.
  */
-export async function silentPackages({ comparisons, tests, repo, request, config, checks }: Case): Promise<string[]> {
+export async function silentPackagesStep({
+  comparisons,
+  tests,
+  repo,
+  request,
+  config,
+  checks,
+  changes,
+}: Case): Promise<Outcome> {
   const runs = comparisons.map(({ head }) => head).filter(({ check }) => check.kind === "test" && !check.hidden);
   const files = runs[0]?.files ?? [];
   // Without each test's file there is no telling where the results came from.
-  if (tests.head.some(({ file }) => !file) || runs.some(({ observation }) => observation.timed_out)) return [];
+  if (tests.head.some(({ file }) => !file) || runs.some(({ observation }) => !ranToItsEnd(observation)))
+    return { findings: [] };
   const reported = [
     ...new Set([...tests.head, ...runs.flatMap((run) => run.observation.errors)].map(({ file }) => file)),
   ];
@@ -30,12 +42,18 @@ export async function silentPackages({ comparisons, tests, repo, request, config
       !reported.some((file) => `${file}/`.startsWith(`${dir}/`)) &&
       filesUnder(dir, files).some(isNamedAsTest),
   );
-  const notes = silent.slice(0, NAMED).map(async (dir) => {
+  const failed = runs.some(({ observation }) => observation.exit_code !== 0 && observation.tests.length > 0);
+  const unjudged = silent.filter((dir) => failed && changes.some((change) => change.path.startsWith(`${dir}/`)));
+  const findings: Draft[] = [];
+  const notChecked: string[] = [];
+  for (const dir of new Set([...unjudged, ...silent.slice(0, NAMED)])) {
     const read = (file: string): Promise<string | undefined> => repo.readFile(request.head, `${dir}/${file}`);
     const { test } = await detectChecks({ list: filesUnder(dir, files), read });
     const entry = `{ run: ${JSON.stringify(typeof test === "string" ? test : "COMMAND")}, kind: test, cwd: ${JSON.stringify(dir)} }`;
-    return `${dir} has tests, but gave no fresh result. To run it by itself, add to \`checks\` in pawl.yaml: ${JSON.stringify(`test-${path.posix.basename(dir)}`)}: ${entry}`;
-  });
-  const rest = silent.length > NAMED ? [`Nor did these: ${silent.slice(NAMED).join(", ")}.`] : [];
-  return [...(await Promise.all(notes)), ...rest];
+    const message = `${dir} has tests, but gave no fresh result. To run it by itself, add to \`checks\` in pawl.yaml: ${JSON.stringify(`test-${path.posix.basename(dir)}`)}: ${entry}`;
+    notChecked.push(message);
+    if (unjudged.includes(dir)) findings.push({ rule: "checks", severity: "block", message, subject: dir });
+  }
+  if (silent.length > NAMED) notChecked.push(`Nor did these: ${silent.slice(NAMED).join(", ")}.`);
+  return { findings, notChecked };
 }
