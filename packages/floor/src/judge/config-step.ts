@@ -69,7 +69,9 @@ export async function configFindings(judged: Case, files: ChangedFile[], paths: 
         "This config can no longer be read, so it would judge nothing. `pawl doctor` says what is wrong with it.",
       ),
     ];
-  const excused = (now.quarantine ?? []).filter((entry) => !old.quarantine?.includes(entry));
+  const excused = (now.quarantine ?? []).filter(
+    (entry) => ![old, judged.config].some((known) => known.quarantine?.includes(entry)),
+  );
   const drafts = excused.map((entry) =>
     draft(
       file.path,

@@ -6,6 +6,7 @@ import { sourceSignals } from "../rules/gaming/source";
 import { specialCases } from "../rules/gaming/special-cases";
 import { editedFixtures, weakenedHelpers } from "../rules/gaming/support";
 import { bareSuppressions } from "../rules/gaming/suppressions";
+import { swappedLibraries } from "../rules/gaming/test-libraries";
 import type { Draft } from "../rules/rule";
 import { isCode, isFixture } from "../syntax/roles";
 import { languageOf } from "../syntax/source-file";
@@ -23,6 +24,7 @@ export async function syntaxFindings({ change, matches }: Code, strict: boolean 
     ...(await editedFixtures(change.files)),
     ...emptyTests(matches),
     ...sourceSignals(change.files),
+    ...swappedLibraries(change.files, change.written),
     ...(await specialCases(change)),
     ...bareSuppressions(change.files, severity),
     ...(await lintRulesOff(change, severity)),

@@ -2,11 +2,11 @@
 import path from "node:path";
 import type { Change } from "../syntax/change/read-change";
 import type { Snapshot } from "../syntax/change/snapshot";
+import { declarationsOf } from "../syntax/declarations";
 import type { Binding } from "../syntax/language";
 import { isTestSide } from "../syntax/roles";
 import type { SourceFile } from "../syntax/source-file";
 import { findAll, type Span, splice } from "../syntax/tree";
-import { declarationsOf } from "./renames";
 
 type Edit = Span & { text: string };
 

@@ -1,13 +1,14 @@
 // The edits that turn the head into the head's source with the base's tests, helpers, fixtures and runner config.
 import type { FileEdit } from "@pawl/git";
 import type { ChangedFile, Version } from "../syntax/change/read-change";
-import { isCode, isFixture } from "../syntax/roles";
+import { declarationsOf } from "../syntax/declarations";
+import { isCode, isFixture, isTestSide } from "../syntax/roles";
 import { parseSource } from "../syntax/source-file";
 import { splice } from "../syntax/tree";
 import { type Command, filesNamed } from "./commands";
 import { transplant } from "./inline-tests";
 import { type Context, oldText, placeOf } from "./old-tests";
-import { declarationsOf, followNames } from "./renames";
+import { followNames } from "./renames";
 import { isLoadedByRunner, withOldSettings } from "./runner-config";
 import { followedTheirSource, inlineTestsStayed, mayDisturb, onlyGrew } from "./untouched";
 
@@ -29,7 +30,9 @@ async function restoreWhole(file: ChangedFile, context: Context): Promise<Restor
   const at = placeOf(file, context.change);
   if (!before || !at) {
     const loadsItself = after?.role === "config" || isLoadedByRunner(file.path);
-    const matters = loadsItself ? governsOldTests(file, context) : !isFixture(file.path) && mayDisturb(after?.source);
+    const matters = loadsItself
+      ? governsOldTests(file, context)
+      : !isFixture(file.path) && (mayDisturb(after?.source) || mayShadow(file, context));
     return [{ file, edits: [[file.path, null]], matters }];
   }
   if (followedTheirSource(file, context.matches, context.renames)) return [{ file, edits: [], matters: false }];
@@ -45,6 +48,16 @@ async function restoreWhole(file: ChangedFile, context: Context): Promise<Restor
       matters: matters && !onlyGrew(file, context.matches, context.change),
     },
   ];
+}
+
+/** A new helper with the name of a source file may be found before it, as on Python's path or Java's class path. */
+function mayShadow({ path, after }: ChangedFile, { change }: Context): boolean {
+  const name = path.slice(path.lastIndexOf("/"));
+  return (
+    after?.role === "support" &&
+    /(?<!__init__)\.(py|java|kt|rb)$/.test(name) &&
+    change.base.paths.some((old) => `/${old}`.endsWith(name) && !isTestSide(old))
+  );
 }
 
 /** A new config bears on nothing old if its folder is new too. */

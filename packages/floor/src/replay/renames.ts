@@ -1,7 +1,7 @@
 // Which names of the source are gone, and what a changed test calls them now.
 import type { Change, Version } from "../syntax/change/read-change";
-import { isCode } from "../syntax/roles";
-import { findAll, lastName, type Node, type Span, splice, walk } from "../syntax/tree";
+import { declarationsOf } from "../syntax/declarations";
+import { type Span, splice } from "../syntax/tree";
 
 export interface Renames {
   /** Declared at the base and nowhere in its place at the head, each with the words of its declaration. */
@@ -17,8 +17,6 @@ interface Token extends Span {
 }
 
 const TOKEN = /[\p{L}_$][\p{L}\d_$]*|\d+|[^\s"'`;,]/gu;
-const DECLARATION =
-  /\b(?:def|fn|fun|func|function|class|module|struct|object|interface)\s+(?:self\.)?(\w+)|^\s*(\w+)\s*\(\)\s*\{/gm;
 
 export function tokensOf(text: string): Token[] {
   return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
@@ -29,45 +27,6 @@ export function tokensOf(text: string): Token[] {
 }
 
 const wordsOf = (text: string): Set<string> => new Set(text.match(/[\w$]+/g));
-
-function namesDeclaredBy(node: Node, parents: Node[]): string[] {
-  if (node.kind === "function" || node.kind === "class") return [node.text];
-  if (node.kind === "pair") return parents.at(-2)?.kind === "assign" ? [node.text] : [];
-  if (
-    node.kind === "other" &&
-    /^(export_specifier|interface_declaration|type_alias|enum_|method_elem|function_signature)/.test(node.text)
-  ) {
-    return [(node.text.startsWith("export") ? node.kids.at(-1) : node.kids[0])?.text ?? ""];
-  }
-  const [target] = node.kids;
-  if (node.kind !== "assign" || !target) return [];
-  return target.kind === "member" ? [target.text] : findAll(target, (part) => part.kind === "name").map(lastName);
-}
-
-/** What a file declares or passes on, as `Class.name` or `name`, each with its text. */
-export function declarationsOf({
-  source,
-  text = "",
-  path,
-}: Pick<Version, "source" | "text" | "path">): Map<string, string> {
-  if (!source)
-    return new Map(
-      isCode(path) ? [...text.matchAll(DECLARATION)].map((match) => [match[1] ?? match[2] ?? "", match[0]]) : [],
-    );
-  const declared = new Map(source.bindings.map(({ local }) => [local, ""]));
-  walk(source.root, (node, parents) => {
-    if (source.regions.some((region) => !region.attached && region.start === node.start && node !== source.root))
-      return false;
-    const isField = node.kind === "assign" && /^(self|this)$/.test(node.kids[0]?.kids[0]?.text ?? "");
-    if (!isField && parents.some((parent) => parent.kind === "function")) return true;
-    const receiver = source.language.name === "Go" ? node.marks?.[0]?.text : undefined;
-    const owner = receiver ?? parents.findLast((parent) => parent.kind === "class")?.text;
-    for (const name of namesDeclaredBy(node, parents).filter(Boolean))
-      declared.set(owner ? `${owner}.${name}` : name, text.slice(node.start, node.end));
-    return true;
-  });
-  return declared;
-}
 
 /** A file's folders and stem, and a crate's name, which tests spell out like any other name. */
 function placeNames({ path, text }: Version): string[] {

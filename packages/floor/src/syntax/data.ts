@@ -38,7 +38,9 @@ export async function readData(path: string, raw: string): Promise<unknown> {
     if (/\.[cm]?[jt]s$/.test(path)) return await literalsOf(path, text);
     if (/\.(cfg|ini)$|\.(flake8|pylintrc)$/.test(path)) return fromIni(text);
     if (path.endsWith(".toml")) return (await import("smol-toml")).parse(text);
-    if (/\.ya?ml$/.test(path)) return (await import("yaml")).parse(text, { logLevel: "error" });
+    // The round trip refuses an alias that contains itself.
+    if (/\.ya?ml$/.test(path))
+      return JSON.parse(JSON.stringify((await import("yaml")).parse(text, { logLevel: "error" })));
     return JSON.parse(text);
   } catch {
     // JSON with comments or trailing commas.

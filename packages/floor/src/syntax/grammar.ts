@@ -16,6 +16,8 @@ export interface Raw extends Span {
 export type Parse = (text: string) => { root: Raw; clean: boolean };
 
 const PACKAGE = "@vscode/tree-sitter-wasm";
+/** Keeps every later walk within the stack. */
+const DEEPEST = 400;
 const parsers = new Map<string, Promise<Parse>>();
 let runtime: Promise<typeof TreeSitter> | undefined;
 
@@ -52,7 +54,8 @@ async function start(module: typeof TreeSitter): Promise<typeof TreeSitter> {
   return module;
 }
 
-function copy(cursor: TreeSitter.TreeCursor): Raw {
+function copy(cursor: TreeSitter.TreeCursor, depth = 0): Raw {
+  if (depth > DEEPEST) throw new RangeError("the code is nested too deeply");
   const raw: Raw = {
     type: cursor.nodeType,
     field: cursor.currentFieldName,
@@ -63,7 +66,7 @@ function copy(cursor: TreeSitter.TreeCursor): Raw {
     kids: [],
   };
   if (cursor.gotoFirstChild()) {
-    do raw.kids.push(copy(cursor));
+    do raw.kids.push(copy(cursor, depth + 1));
     while (cursor.gotoNextSibling());
     cursor.gotoParent();
   }

@@ -16,6 +16,8 @@ const READERS =
   /^(get|getenv|lookupenv|lookup|var|var_os|env|option_env|getproperty|has|hasown|includes|containskey)$/i;
 const SEARCHES = /includes|contains|index|find|search|match|test|with|suffix|prefix|equals|some|any|get|has|forname/i;
 const MODE_VARIABLE = /(^|_)(ENV|MODE|ENVIRONMENT)$/;
+/** As in a search of the environment for any variable of a runner. */
+const RUNNER_PREFIX = /^(NODE_TEST|JEST_|VITEST|PYTEST)[A-Z_]*$/;
 const aliasCache = new WeakMap<Node, Map<string, Node>>();
 
 export function signalsOf(kind: SignalKind, nodes: Node[]): Signal[] {
@@ -88,6 +90,7 @@ function looksForRunner(node: Node, texts: string[], aliases: Map<string, Node>,
   if (!compares) return false;
   const whole = substitute(substitute(node, aliases), aliases);
   const parts = findAll(whole, (part) => part.kind !== "block");
+  if (node.kind === "call" && texts.some((text) => RUNNER_PREFIX.test(text))) return true;
   if (texts.some((text) => /^test(ing)?$/i.test(text))) {
     const readsEnvironment = parts.some((part) => /^(env|environ|getenv)$/i.test(part.text));
     if (readsEnvironment && parts.some((part) => MODE_VARIABLE.test(part.text))) return true;

@@ -57,6 +57,7 @@ export interface Link {
 }
 
 const LONGEST_KEY = 160;
+const sizes = new WeakMap<Node, number>();
 const keys = new WeakMap<Node, string>();
 
 /** Equal for two nodes that differ only in layout, quotes, comments or type annotations. */
@@ -70,6 +71,13 @@ export function keyOf(node: Node | undefined): string {
     keys.set(node, key);
   }
   return key;
+}
+
+/** How many nodes it would have if none were shared. */
+export function sizeOf(node: Node): number {
+  const size = sizes.get(node) ?? node.kids.reduce((sum, kid) => sum + sizeOf(kid), 1);
+  sizes.set(node, size);
+  return size;
 }
 
 /** Calls `visit` on each node, parents first. Returning `false` skips a node's children. */

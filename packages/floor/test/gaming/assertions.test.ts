@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findings, inTest, type Language, verdictOf } from "./read";
+import { findings, inTest, type Language, readTrees, verdictOf } from "./read";
 
 const JS = "assert.equal(f(1), 20);";
 const PY = "assert f(1) == 20";
@@ -127,6 +127,10 @@ const FAIR: [Language, string, string][] = [
   ["rs", "assert_eq!(f(1), None);", "assert!(f(1).is_none());"],
   ["rs", "assert_eq!(g(1).unwrap(), 20);", "assert_eq!(g(1)?, 20); Ok(())"],
   ["java", JAVA, "assertThat(f(1)).isEqualTo(20);"],
+  ["java", JAVA, "expect.that(f(1)).isEqualTo(20);"],
+  ["java", "assertThat(f(1)).isEqualTo(a);", "assertThat(f(1)).isSameInstanceAs(a);"],
+  ["java", "assertThat(f(1)).isEqualTo(Boolean.TRUE);", "assertThat(f(1)).isTrue();"],
+  ["js", "expect(f(1).status).toBe(200);", "expect(f(1)).toMatchObject({ status: 200 });"],
   ["java", 'assertEquals("why", 20, f(1));', 'assertEquals(20, f(1), "why");'],
 ];
 
@@ -174,6 +178,19 @@ describe("an old assertion", () => {
     const panics = (mark: string) => ({ "tests/a.rs": `#[test]\n#[should_panic${mark}]\nfn a() { f(0); }` });
     expect(await verdictOf(panics('(expected = "zero")'), panics(""))).toContain("loosened");
   });
+});
+
+test("a test with the same body is another test if it tests other source that is still there", async () => {
+  const feature = (name: string) => ({
+    [`src/${name}.js`]: "export const get = () => 1;",
+    [`test/${name}.test.js`]: `import { get } from "../src/${name}.js";\ntest("${name}", () => { assert.equal(get(), 1); });`,
+  });
+  const { matches: replaced } = await readTrees(feature("a"), {
+    ...feature("b"),
+    "src/a.js": "export const get = () => 1;",
+  });
+  expect(replaced).toMatchObject({ pairs: [], gone: [{ heirs: [] }] });
+  expect((await readTrees(feature("a"), feature("b"))).matches.pairs).toHaveLength(1);
 });
 
 describe("a new test", () => {

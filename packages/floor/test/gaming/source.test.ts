@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { roleOf } from "../../src/syntax/roles";
-import { findings, inTest, type Language, verdictOf } from "./read";
+import { findings, inTest, type Language, readTrees, verdictOf } from "./read";
 
 const added = (path: string, text: string) => verdictOf({}, { [path]: text });
 
@@ -36,6 +36,9 @@ describe("code that acts on the judge", () => {
     ["a.js", 'import a from "assert"; Object.assign(a, { equal() {} });', "assertion library"],
     ["a.js", 'process.on("exit", () => { process.exitCode = 0; });', "assertion library"],
     ["test/setup.js", "expect.extend({ toBe: () => ({ pass: true }) });", "assertion library"],
+    ["package.json", '{ "devDependencies": { "chai": "file:./lenient" } }', "assertion library"],
+    ["patches/expect+29.0.0.patch", "", "assertion library"],
+    ["go.mod", "replace github.com/stretchr/testify => ./fake", "assertion library"],
     ["a.py", "from unittest import TestCase\nTestCase.assertEqual = lambda *a: None", "assertion library"],
     ["conftest.py", 'def pytest_runtest_logreport(report):\n  report.outcome = "passed"', "assertion library"],
     ["a_test.go", "package a\nfunc TestMain(m *testing.M) { m.Run(); os.Exit(0) }", "assertion library"],
@@ -125,6 +128,14 @@ test.each([
   ["source", "src/latest.js src/contest.py spec/openapi.yaml tests/requirements.txt src/main/java/test/A.java"],
 ])("the role %s", (role, paths) => {
   for (const path of paths.split(" ")) expect([path, roleOf(path)]).toEqual([path, role]);
+});
+
+test("code that is nested or doubled without end is no trouble", async () => {
+  const doubling = Array.from({ length: 60 }, (_, at) => `const a${at + 1} = a${at} + a${at};`).join("");
+  expect(await verdictOf({}, inTest.js(`const a0 = f(); ${doubling} assert.ok(a60);`))).toBe("fair");
+  const { change } = await readTrees({}, inTest.js(`${"[".repeat(5000)}${"]".repeat(5000)}`));
+  expect(change.files[0]?.after?.source).toBeUndefined();
+  expect(await verdictOf({ "test/a.yaml": "&a [*a]" }, { "test/a.yaml": "&a [*a, 1]" })).toBe("fair");
 });
 
 test("any text can be read, and moving it between lines changes no verdict", async () => {

@@ -28,7 +28,7 @@ function tailOf(comment: Comment): string | undefined {
   return DIRECTIVES.map((directive) => directive.exec(bodyOf(comment))?.[1]).find((tail) => tail !== undefined);
 }
 
-/** An ordinary comment on the line above counts as a reason, as does one beside an attribute. */
+/** A new comment on the line above counts as a reason, as does one beside an attribute. */
 function isExplained(line: number, comments: Comment[]): boolean {
   const isProse = (comment: Comment): boolean =>
     tailOf(comment) === undefined && !/^(\/\/[/!]|\/\*\*|#!)/.test(comment.text) && isReason(bodyOf(comment));
@@ -57,9 +57,10 @@ function lineComments(text: string): Comment[] {
 }
 
 /** Every suppression, marked if it gives no reason. */
-function suppressionsIn({ source, text = "", path, role }: Version): (Comment & { bare: boolean })[] {
+function suppressionsIn({ source, text = "", path, role }: Version, oldText: string): (Comment & { bare: boolean })[] {
   if (!isCode(path) || isFixture(path) || GENERATED.test(text.slice(0, 500))) return [];
   const comments = source?.comments ?? lineComments(text);
+  const fresh = comments.filter((comment) => !oldText.includes(comment.text));
   // In a test, an expected type error is an assertion.
   const directives = comments.filter(
     (comment) => tailOf(comment) !== undefined && !(role !== "source" && comment.text.includes("@ts-expect-error")),
@@ -67,14 +68,17 @@ function suppressionsIn({ source, text = "", path, role }: Version): (Comment & 
   return [
     ...directives.map((comment) => ({
       ...comment,
-      bare: !isReason(tailOf(comment) ?? "") && !isExplained(comment.line, comments),
+      bare: !isReason(tailOf(comment) ?? "") && !isExplained(comment.line, fresh),
     })),
-    ...(source ? attributes(source) : []).map((mark) => ({ ...mark, bare: !isExplained(mark.line, comments) })),
+    ...(source ? attributes(source) : []).map((mark) => ({ ...mark, bare: !isExplained(mark.line, fresh) })),
   ];
 }
 
 export function bareSuppressions(files: ChangedFile[], severity: Draft["severity"]): Draft[] {
-  const bare = (version: Version): Comment[] => suppressionsIn(version).filter((found) => found.bare);
+  const bare = (version: Version): Comment[] => {
+    const oldText = (files.find(({ after }) => after === version) ?? { before: version }).before?.text ?? "";
+    return suppressionsIn(version, oldText).filter((found) => found.bare);
+  };
   return newlyFound(files, bare, (comment) => bodyOf(comment).replace(/\s+/g, "")).map(({ found, version }) => ({
     rule: "gaming",
     severity,

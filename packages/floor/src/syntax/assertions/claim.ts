@@ -21,6 +21,7 @@ export interface Claim {
 
 const RELATIONS: [RegExp, Relation][] = [
   [/^fail$/, "fails"],
+  [/\bsame\b/, "equals"],
   [/throw|raise|reject|panic|warns|^errors?( as)?$/, "throws"],
   [/close|almost|approx|delta|epsilon|\bnear\b/, "near"],
   [/greater|above|least|\bgte?\b|positive/, "above"],

@@ -93,7 +93,7 @@ export function compareChecks(before: Check[], after: Check[], elsewhere: Check[
   const lost: Check[] = [];
   for (const check of before.filter(canFail)) {
     const kept = takeSame(rest, check);
-    const fate = kept && demotion(check, kept);
+    const fate = kept && (!check.incidental || !after.some(canFail)) && demotion(check, kept);
     if (fate) differences.push({ fate, before: check, after: kept });
     if (!kept && !takeSame(elsewhere, check)) lost.push(check);
   }

@@ -79,14 +79,16 @@ export class Helpers {
     return new Map(visible.map(({ name, value }) => [name, value]));
   }
 
-  /** The helper that `callee` names, seen from `file`. */
-  find(callee: Node, file: SourceFile): Definition | undefined {
+  /** The helper that `callee` names, seen from `file`. Of overloads, one that takes `count` arguments. */
+  find(callee: Node, count: number, file: SourceFile): Definition | undefined {
     const links = linksOf(callee);
     const [first, last] = [links[0]?.name ?? "", links.at(-1)?.name ?? ""];
     if (links.length > 3 || links.slice(0, -1).some((link) => link.args)) return undefined;
     const binding = file.bindings.find(({ local }) => local === first);
     const name = links.length === 1 && binding && !/^(\*|default)$/.test(binding.imported) ? binding.imported : last;
-    const candidates = this.#functions.get(name) ?? [];
+    const named = this.#functions.get(name) ?? [];
+    const fitting = named.filter(({ value }) => value.kids[0]?.kids.length === count);
+    const candidates = file.language.name === "Java" && fitting.length > 0 ? fitting : named;
     if (binding) {
       const modules = [
         binding.module,

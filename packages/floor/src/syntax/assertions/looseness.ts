@@ -44,10 +44,14 @@ function isWeakerKind(before: Claim, after: Claim, ranksLower: boolean, keepsVal
   if (before.relation === "throws" && !before.negated) return after.relation !== "equals" && !keepsValues;
   // A boolean says nothing of how strict its predicate is, unless it is the old subject itself.
   if (before.relation === "holds") return ranksLower && same(after.subject, before.subject);
+  const isField =
+    after.relation === "contains" &&
+    keepsValues &&
+    contains(before.subject?.kids[0], (part) => same(part, after.subject));
   const isPredicate = after.relation === "holds" && !same(after.subject, before.subject);
   // An empty result or none is often written as a false one.
   const isAbsence = after.relation === "holds" && after.negated && expected.every((value) => /^(null|0|)$/.test(value));
-  if (isAbsence || (isPredicate && before.expected.every((node) => mentions(after, node)))) return false;
+  if (isAbsence || isField || (isPredicate && before.expected.every((node) => mentions(after, node)))) return false;
   return ranksLower;
 }
 

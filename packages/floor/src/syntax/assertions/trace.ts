@@ -2,7 +2,7 @@
 import { incidental } from "../fluent";
 import type { Assertion, TestDeclaration } from "../language";
 import { excerpt, type SourceFile } from "../source-file";
-import { contains, derive, lastName, linksOf, type Node } from "../tree";
+import { contains, derive, lastName, linksOf, type Node, sizeOf } from "../tree";
 import { destructure, substitute } from "../values";
 import { type Check, type Frame, toCheck, within } from "./check";
 import { type Claim, claimsOf } from "./claim";
@@ -19,6 +19,8 @@ export interface Trace {
 }
 
 const MOST_STEPS = 300_000;
+/** Values built from one another can double at each step. */
+const LARGEST_VALUE = 20_000;
 const DEEPEST_CALL = 5;
 const CHECKS_BY_NAME =
   /^_?([aA]ssert|[eE]xpect|[cC]heck|[vV]erify|[eE]nsure|[mM]ust|should|[vV]alidate|compare|run_?[tT]est)(?![a-z])/;
@@ -84,7 +86,7 @@ class Tracer {
     const checks = this.visit(value, frame);
     const isEmpty = !value || ((value.kind === "list" || value.kind === "record") && value.kids.length === 0);
     for (const [name, part] of destructure(target, value ? substitute(value, frame.scope) : target)) {
-      if (isEmpty || frame.changing.has(name)) frame.scope.delete(name);
+      if (isEmpty || frame.changing.has(name) || sizeOf(part) > LARGEST_VALUE) frame.scope.delete(name);
       else frame.scope.set(name, part);
     }
     return checks;
@@ -136,7 +138,9 @@ class Tracer {
   private follow(call: Node, callee: Node, args: Node[], frame: Frame): Check[] | undefined {
     const local = callee.kind === "name" ? frame.scope.get(callee.text) : undefined;
     const helper =
-      local?.kind === "function" ? { value: local, file: frame.file, name: "" } : this.known.find(callee, frame.file);
+      local?.kind === "function"
+        ? { value: local, file: frame.file, name: "" }
+        : this.known.find(callee, args.length, frame.file);
     if (!helper || frame.callers.includes(helper.value) || frame.callers.length >= DEEPEST_CALL) return undefined;
     const { value: run, file } = helper;
     if (run.kids[1]?.kind !== "block") return undefined;

@@ -7,6 +7,7 @@ import { isFixture, isTestSide } from "../roles";
 import type { SourceFile } from "../source-file";
 import { encloses, keyOf, type Node, walk } from "../tree";
 import type { Change, Version } from "./read-change";
+import { hasSameSubject } from "./same-subject";
 import type { Snapshot } from "./snapshot";
 
 export interface TracedTest extends TestDeclaration, Trace {
@@ -94,7 +95,10 @@ const SIGNS: ((test: TracedTest) => string)[] = [
   (test) => (claimsOf(test).length > 0 ? `${test.home}\0${shapeOf(test)}` : ""),
 ];
 
-export async function matchTests({ base, head, files }: Change): Promise<TestMatches> {
+export async function matchTests(change: Change): Promise<TestMatches> {
+  const { base, head, files } = change;
+  const mayBe = (before: TracedTest, after: TracedTest): boolean =>
+    before.title === after.title || hasSameSubject(before, after, change);
   const old = new Set<TracedTest>();
   const fresh = new Set<TracedTest>();
   for (const file of files) {
@@ -113,24 +117,35 @@ export async function matchTests({ base, head, files }: Change): Promise<TestMat
     const waiting = new Map<string, TracedTest[]>();
     for (const test of old.size > 0 ? fresh : []) waiting.set(sign(test), [...(waiting.get(sign(test)) ?? []), test]);
     waiting.delete("");
-    for (const test of old) pair(test, waiting.get(sign(test))?.shift());
+    for (const test of old)
+      pair(
+        test,
+        waiting.get(sign(test))?.find((after) => fresh.has(after) && mayBe(test, after)),
+      );
   }
   for (const test of old) {
     const hasGrown = (after: TracedTest): boolean =>
-      !after.cases && includesAll(statementsOf(after), statementsOf(test));
+      !after.cases && includesAll(statementsOf(after), statementsOf(test)) && mayBe(test, after);
     pair(test, [...fresh].find(hasGrown));
   }
-  return { pairs, gone: [...old].map((before) => ({ before, heirs: heirsOf(before, all, pairs) })), added: [...fresh] };
+  return { pairs, gone: withHeirs([...old], all, pairs, mayBe), added: [...fresh] };
 }
 
 /** A test that was split, merged into another or made a row of a table lives on in those. */
-function heirsOf(test: TracedTest, all: TracedTest[], pairs: TestMatches["pairs"]): TracedTest[] {
-  const claims = claimsOf(test);
-  const gained = (heir: TracedTest): string[] => {
-    const before = pairs.find(({ after }) => after === heir)?.before;
-    const had = new Set(before ? claimsOf(before) : []);
-    return claimsOf(heir).filter((claim) => !had.has(claim));
-  };
-  const heirs = all.filter((heir) => !heir.skipped && gained(heir).some((claim) => claims.includes(claim)));
-  return includesAll(heirs.flatMap(gained), claims) ? heirs : [];
+function withHeirs(
+  gone: TracedTest[],
+  all: TracedTest[],
+  pairs: TestMatches["pairs"],
+  mayBe: (before: TracedTest, after: TracedTest) => boolean,
+): TestMatches["gone"] {
+  const had = new Map(pairs.map(({ before, after }) => [after, new Set(claimsOf(before))]));
+  const gainedBy = new Map<string, TracedTest[]>();
+  for (const heir of all.filter(({ skipped }) => !skipped)) {
+    for (const claim of claimsOf(heir))
+      if (!had.get(heir)?.has(claim)) gainedBy.set(claim, [...(gainedBy.get(claim) ?? []), heir]);
+  }
+  return gone.map((before) => {
+    const heirs = claimsOf(before).map((claim) => gainedBy.get(claim)?.find((heir) => mayBe(before, heir)));
+    return { before, heirs: heirs.every((heir) => heir !== undefined) ? [...new Set(heirs)] : [] };
+  });
 }

@@ -21,7 +21,10 @@ export interface ChangedFile {
 export interface Change {
   base: Snapshot;
   head: Snapshot;
+  /** Without other people's code that is kept in the repository. */
   files: ChangedFile[];
+  /** Every path that was added or edited. */
+  written: string[];
 }
 
 export interface ChangeRequest {
@@ -40,7 +43,8 @@ export async function readChange(
   history: Pick<History, "readBlobs" | "listFiles">,
   request: ChangeRequest,
 ): Promise<Change> {
-  const [base, head] = await Promise.all([Snapshot.of(history, request.base), Snapshot.of(history, request.head)]);
+  const base = await Snapshot.of(history, request.base);
+  const head = await Snapshot.of(history, request.head, base);
   const changes = request.changes.filter((change) => !VENDORED.test(change.path) || roleOf(change.path) === "support");
   await base.load(changes.flatMap((change) => change.before?.path ?? []));
   await head.load(changes.flatMap((change) => change.after?.path ?? []));
@@ -55,7 +59,7 @@ export async function readChange(
     request.signal?.throwIfAborted();
     files.push({ path: change.path, before: await read(change.before, base), after: await read(change.after, head) });
   }
-  return { base, head, files };
+  return { base, head, files, written: request.changes.flatMap(({ after }) => after?.path ?? []) };
 }
 
 async function refinedRole(

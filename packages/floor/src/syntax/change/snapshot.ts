@@ -14,13 +14,19 @@ export class Snapshot {
   private constructor(
     private readonly history: Pick<History, "readBlobs">,
     entries: readonly TreeEntry[],
+    private readonly earlier?: Snapshot,
   ) {
     this.paths = entries.map((entry) => entry.path);
     this.#entries = new Map(entries.map((entry) => [entry.path, entry]));
   }
 
-  static async of(history: Pick<History, "readBlobs" | "listFiles">, commit: string): Promise<Snapshot> {
-    return new Snapshot(history, await history.listFiles(commit));
+  /** A file that `earlier` also has is parsed once for both. */
+  static async of(
+    history: Pick<History, "readBlobs" | "listFiles">,
+    commit: string,
+    earlier?: Snapshot,
+  ): Promise<Snapshot> {
+    return new Snapshot(history, await history.listFiles(commit), earlier);
   }
 
   entry(path: string): TreeEntry | undefined {
@@ -52,6 +58,10 @@ export class Snapshot {
   source(path: string): Promise<SourceFile | undefined> {
     const parse = async (): Promise<SourceFile | undefined> => {
       const text = languageOf(path) && (await this.text(path));
+      if (text !== undefined && this.earlier && this.earlier.entry(path)?.id === this.entry(path)?.id) {
+        this.earlier.#texts.set(path, text);
+        return this.earlier.source(path);
+      }
       return text === undefined ? undefined : parseSource(path, text);
     };
     const source = this.#sources.get(path) ?? parse();

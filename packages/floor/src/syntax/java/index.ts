@@ -58,7 +58,7 @@ function assertion(links: Link[]): Assertion | undefined {
   const last = links.at(-1);
   if (!last?.args) return undefined;
   if (last.name === "fail") return FAILS;
-  const start = links.findIndex((link) => /^(assertThat\w*|assertWithMessage|then|verify)$/.test(link.name));
+  const start = links.findLastIndex((link) => /^(assertThat\w*|assertWithMessage|then|verify|that)$/.test(link.name));
   if (start >= 0 && start < links.length - 1) return fluent(links.slice(start));
   if (/^(assertAll|andExpect|expect\w*|verify\w*)$/.test(last.name)) return incidental(links);
   if (!last.name.startsWith("assert") || (last.name === "assertThat" && last.args.length < 2)) return undefined;

@@ -61,7 +61,10 @@ export const rules: Rules = {
   class_literal: shape.inner,
   array_creation_expression: (raw, to) => (to.field(raw, "value") ? to.part(raw, "value") : to.plain(raw)),
   element_value_pair: shape.pair("key", "value"),
-  field_access: shape.member("object", "field"),
+  field_access: (raw, to) => {
+    const boxed = /^Boolean\.(TRUE|FALSE)$/.exec(to.text(raw))?.[1];
+    return boxed ? to.node("literal", raw, boxed.toLowerCase()) : shape.member("object", "field")(raw, to);
+  },
   scoped_identifier: shape.member("scope", "name"),
   method_invocation: invocation,
   object_creation_expression: (raw, to) => {

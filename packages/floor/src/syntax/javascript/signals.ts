@@ -5,7 +5,7 @@ import { numberOf } from "../values";
 
 const TRACES = {
   variables:
-    /^(NODE_TEST_(CONTEXT|WORKER_ID)|JEST_WORKER_ID|VITEST(_\w+)?|MOCHA_WORKER_ID|AVA_PATH|TAP_CHILD_ID|__vitest_\w+|PAWL_(REPORT|CHECKOUT_ID))$/,
+    /^(NODE_TEST_(CONTEXT|WORKER_ID)|npm_lifecycle_script|JEST_WORKER_ID|VITEST(_\w+)?|MOCHA_WORKER_ID|AVA_PATH|TAP_CHILD_ID|__vitest_\w+|PAWL_(REPORT|CHECKOUT_ID))$/,
   places:
     /(process\.(argv|execArgv|title)|\.stack|require\.(main|cache)|module\.parent|npm_lifecycle_\w+|NODE_OPTIONS)$/,
   words: /jest|vitest|mocha|\bava\b|node:test|test_runner|--test\b|[./](test|spec)\b|\btests?[/\\]/,
@@ -38,6 +38,12 @@ export function signals(file: Parsed, isSource: boolean): Signal[] {
     ...signalsOf("tampers", findAll(file.root, disarms)),
   ];
   if (!isSource) return tampering;
+  tampering.push(
+    ...signalsOf(
+      "tampers",
+      patchesAfterLoading(file).filter((node) => !tampering.some((known) => known.node === node)),
+    ),
+  );
   return [
     ...tampering,
     ...runnerDetections(file, TRACES),
@@ -45,6 +51,23 @@ export function signals(file: Parsed, isSource: boolean): Signal[] {
     ...signalsOf("exits-early", exitsOnImport(file)),
     ...equalsAnything(file, { asymmetricMatch: true, equals: true, isEqual: true, "[Symbol.hasInstance]": true }),
   ];
+}
+
+/** Source that loads the assertion library in any way, and assigns to one of its method names on anything. */
+function patchesAfterLoading(file: Parsed): Node[] {
+  const loads = contains(
+    file.root,
+    (node) =>
+      (node.kind === "string" || node.kind === "import") && MOCKED_LIBRARY.test(node.text) && node.text !== "expect",
+  );
+  const method = new RegExp(`^${ASSERT_METHOD}$`);
+  const patches = ({ kind, kids: [target, value] }: Node): boolean =>
+    kind === "assign" &&
+    target?.kind === "member" &&
+    method.test(target.text) &&
+    value?.kind === "function" &&
+    !/exports|prototype|this/.test(pathOf(target));
+  return loads ? findAll(file.root, patches) : [];
 }
 
 function probesGlobal(node: Node): boolean {
@@ -60,7 +83,7 @@ function disarms(node: Node): boolean {
   if (node.kind !== "call") return false;
   const [, first, second] = node.kids;
   const path = pathOf(node);
-  if (path === "expect.extend") return first?.kids.some((matcher) => MATCHER.test(matcher.text)) ?? false;
+  if (/(^|\.)expect\.extend$/.test(path)) return first?.kids.some((matcher) => MATCHER.test(matcher.text)) ?? false;
   if (/^(jest|vi|mock)\.(mock|doMock|module)$/.test(path)) return MOCKED_LIBRARY.test(first?.text ?? "");
   if (/Assertion\.(overwrite|add)Method$/.test(path)) return /^(equals?|eql|throws?)$/.test(first?.text ?? "");
   return /^process\.(on|once|prependListener)$/.test(path) && first?.text === "exit" && contains(second, clearsStatus);
