@@ -55,16 +55,16 @@ export class PrivateRepository extends History {
     for (const name of ["shallow", "info/exclude", "info/attributes"]) {
       copyOrRemove(path.join(origin.commonDir, name), path.join(dir, name));
     }
-    const settings = [
-      "user.name=Pawl",
-      "user.email=pawl@localhost",
-      `lfs.storage=${path.join(origin.commonDir, "lfs")}`,
-      "core.sparseCheckout=false",
-      "core.splitIndex=false",
-      "core.ignoreStat=false",
-      "core.safecrlf=false",
-      ...[...config].map(([key, value]) => `${key}=${value}`),
-    ];
+    const own = {
+      "user.name": "Pawl",
+      "user.email": "pawl@localhost",
+      "lfs.storage": path.join(origin.commonDir, "lfs"),
+      "core.sparseCheckout": "false",
+      "core.splitIndex": "false",
+      "core.ignoreStat": "false",
+      "core.safecrlf": "false",
+    };
+    const settings = [...new Map([...Object.entries(own), ...config])].map(([key, value]) => `${key}=${value}`);
     return new PrivateRepository(origin, dir, new Git({ cwd: dir, env: { GIT_DIR: dir }, settings }));
   }
 

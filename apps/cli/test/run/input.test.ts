@@ -73,7 +73,9 @@ test("a planner that stays wrong is asked twice, and its drafts are kept", async
   const blobs = path.join(world.repo.dir, ".git/pawl/runs/add-it/blobs");
   const kept = fs.readdirSync(blobs, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(
-    kept.some((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), "utf8").startsWith('{"chunks"')),
+    kept.some((entry) =>
+      fs.readFileSync(path.join(entry.parentPath, entry.name), "utf8").match(/^\{\s*"chunks"[\s\S]*ghost/),
+    ),
   ).toBe(true);
 });
 

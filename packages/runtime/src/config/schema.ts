@@ -10,7 +10,8 @@ export const concurrencySchema = z.int().min(1).max(256);
 
 export const configSchema = z.strictObject({
   version: z
-    .literal(1, "is not one that this Pawl reads; upgrade Pawl")
+    .int()
+    .refine((version) => version === 1, "is not one that this Pawl reads; upgrade Pawl")
     .optional()
     .describe("The format of this file."),
   ...floorConfigShape,
