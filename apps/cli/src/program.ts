@@ -1,11 +1,13 @@
 import { Command } from "commander";
 import { version } from "../package.json";
+import { allowCommand } from "./commands/allow";
 import { answerCommand } from "./commands/answer";
 import { cancelCommand } from "./commands/cancel";
 import { checkCommand } from "./commands/check";
 import { demoCommand } from "./commands/demo";
 import { doctorCommand } from "./commands/doctor";
 import { gcCommand } from "./commands/gc";
+import { hookCommand } from "./commands/hook";
 import { initCommand } from "./commands/init";
 import { logCommand } from "./commands/log";
 import { planCommand } from "./commands/plan";
@@ -19,6 +21,8 @@ const COMMANDS = [
   initCommand,
   doctorCommand,
   checkCommand,
+  allowCommand,
+  hookCommand,
   runCommand,
   planCommand,
   statusCommand,

@@ -161,6 +161,12 @@ export class PrivateRepository extends History {
     await new Git({ cwd: this.origin.root }).run([...DURABLE, "unpack-objects", "-q"], { input: pack });
   }
 
+  /** Copies in the objects that another private repository of the same origin has made. */
+  adopt(other: PrivateRepository): void {
+    const [from, to] = [other, this].map(({ dir }) => path.join(dir, "objects")) as [string, string];
+    fs.cpSync(from, to, { recursive: true, force: false });
+  }
+
   /** The worktree whose files are in `dir`. Its index is kept apart, where nothing that runs in it can write. */
   worktree(dir: string, indexFile: string): Worktree {
     return new Worktree(

@@ -93,6 +93,26 @@ export class Repository extends History {
     return undefined;
   }
 
+  /** Where a ref has been, newest first, with the time of each move in seconds and git's note on it. */
+  async reflog(ref: string): Promise<{ id: string; time: number; note: string }[]> {
+    const format = ["-z", "--no-show-signature", "--date=unix", "--format=%H %gd %gs"];
+    const entries = await this.git.list(["log", "--walk-reflogs", ...format, ref, "--"], { answers: [0, 128] });
+    return entries.map((entry) => {
+      const [, id = "", time, note = ""] = /^(\w+) \S*@\{(\d+)\} ?(.*)$/s.exec(entry) ?? [];
+      return { id, time: Number(time), note };
+    });
+  }
+
+  /** The folder where git looks for hooks, and whether other repositories are set to use it too. */
+  async hooksDir(): Promise<{ dir: string; isShared: boolean }> {
+    const args = ["config", "-z", "--show-scope", "--type=path", "--get-all", "core.hooksPath"];
+    // The last two fields are the setting with which every command here turns hooks off.
+    const [scope = "", setting] = (await this.git.list(args)).slice(0, -2).slice(-2);
+    if (!setting) return { dir: path.join(this.commonDir, "hooks"), isShared: false };
+    const isShared = ["global", "system"].includes(scope) && path.isAbsolute(setting);
+    return { dir: path.resolve(this.root, setting), isShared };
+  }
+
   /** The settings in force here whose lower-case keys match a regular expression. */
   async config(pattern: string): Promise<Map<string, string>> {
     const entries = await this.git.list(["config", "-z", "--get-regexp", pattern], { answers: [0, 1] });

@@ -1,7 +1,21 @@
 export type { ChunkReport, RunEvent, RunReport, RunStatus } from "@pawl/core";
 export type { Limits } from "@pawl/fix-loop";
+export {
+  type AllowOptions,
+  type AllowReport,
+  allow,
+  clearAllowances,
+  describeAllowance,
+  listAllowances,
+  type StandingAllowance,
+} from "./check/allow";
 export { type CheckOptions, type CheckPreview, type CheckReport, check, previewCheck } from "./check/check";
 export { faultOf, PawlError } from "./errors";
+export type { AgentHookOptions, HookReply } from "./hooks/input";
+export { type HookOptions, type HookReport, installHook, uninstallHook } from "./hooks/install";
+export { type PushOptions, type PushReport, pushHook } from "./hooks/push";
+export { startHook } from "./hooks/start";
+export { stopHook } from "./hooks/stop";
 export { readIntent } from "./input/intent";
 export { readPlan } from "./input/plan";
 export { type GcOptions, type GcReport, gc } from "./runs/gc";

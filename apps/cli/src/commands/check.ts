@@ -1,19 +1,37 @@
+import fs from "node:fs";
+import path from "node:path";
 import type { VerdictFormat } from "@pawl/floor";
 import type { CheckOptions, CheckPreview } from "@pawl/runtime";
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { action } from "../action";
 import { confirmOnTerminal } from "../confirm";
 import { addAllowanceFlags, repeated, wholeNumber } from "../flags";
 import { EXIT } from "../output/exit-codes";
-import { oneLine, printProgress, styled, table } from "../output/print";
+import { clean, oneLine, printProgress, table } from "../output/print";
 import { counted, short } from "../output/units";
+import { verdictText } from "../output/verdict";
 
 interface Flags extends CheckOptions {
   dryRun?: boolean;
   format: VerdictFormat;
+  output?: Output[];
+}
+
+interface Output {
+  format: VerdictFormat;
+  file: string;
 }
 
 const FORMATS: VerdictFormat[] = ["text", "markdown", "sarif", "github"];
+
+function parseOutput(text: string, earlier: Output[] = []): Output[] {
+  const format = FORMATS.find((name) => text.startsWith(`${name}=`));
+  const file = text.slice(text.indexOf("=") + 1);
+  if (!format || !file) throw new InvalidArgumentError(`Write it as FORMAT=FILE, with one of ${FORMATS.join(", ")}.`);
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() || !fs.existsSync(path.dirname(file)))
+    throw new InvalidArgumentError("Name a file in a folder that exists.");
+  return [...earlier, { format, file }];
+}
 
 function previewText({ base, head, setup, checks, detected, changed_files }: CheckPreview): string {
   const rows = [
@@ -38,8 +56,10 @@ export function checkCommand(program: Command): void {
     .option("--scope <glob>", "the files that may change (default: any); repeatable", repeated)
     .option("--file-scope-slack <n>", "files that may change outside the scope (default: 0)", wholeNumber())
     .option("--strict", "also block suppressions without a reason, and lint rules turned off")
+    .option("--trust-trailers", "also read Pawl-Allow: trailers in the commits, as for CI")
     .option("--dry-run", "list what would run")
-    .addOption(new Option("--format <format>", "how to print the verdict").choices(FORMATS).default("text"));
+    .addOption(new Option("--format <format>", "how to print the verdict").choices(FORMATS).default("text"))
+    .option("--output <format=file>", "also write the verdict to a file; repeatable", parseOutput);
   addAllowanceFlags(command).action(
     action<Flags>(async ({ flags, runtime, signal }) => {
       const onNotice = (text: string): void => printProgress(oneLine(text));
@@ -49,8 +69,9 @@ export function checkCommand(program: Command): void {
         return { json: preview, text: previewText(preview) };
       }
       const report = await runtime.check(options);
-      const { formatVerdict } = await import("@pawl/floor");
-      const text = formatVerdict(report, flags.format, { paint: styled });
+      for (const { format, file } of flags.output ?? [])
+        fs.writeFileSync(file, `${clean(await verdictText(report, format))}\n`);
+      const text = await verdictText(report, flags.format);
       return { json: report, text, exitCode: report.passed ? EXIT.done : EXIT.failed };
     }),
   );

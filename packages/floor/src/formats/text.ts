@@ -26,7 +26,10 @@ function findingText(finding: Finding, paint: Paint): string {
 }
 
 export function asText(verdict: Verdict, notes: readonly string[], paint: Paint = (_, text) => text): string {
-  const remarks = [...verdict.not_checked.map((gap) => `Not checked: ${gap}`), ...notes].map(oneLine);
+  const remarks = [
+    ...verdict.not_checked.map((gap) => `Not checked: ${gap}`),
+    ...notes.map((note) => `Note: ${note}`),
+  ].map(oneLine);
   return [
     ...verdict.findings.map((finding) => findingText(finding, paint)),
     remarks.join("\n"),

@@ -1,16 +1,15 @@
-import path from "node:path";
 import type { Description, Floor, JudgeRequest, Verdict } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
 import { z } from "zod";
 import { type Confirm, confirmDetected } from "../config/detect";
-import { hasHiddenChecks } from "../config/load";
-import { chooseSandbox } from "../config/sandbox";
 import { parseInput } from "../errors";
 import { openRepository } from "../input/repository";
 import { allowancesOf, type RepoOptions, type Tuning } from "../runs/options";
-import { openWorkbench } from "../session/workbench";
+import { recordedFor, type StandingAllowance, withStanding } from "./allow";
 import { configFor } from "./config";
 import { findRange } from "./range";
+import { readTrailers } from "./trailers";
+import { withWarmWorkbench } from "./workbench";
 
 export interface CheckOptions extends RepoOptions, Pick<Tuning, "allowTestChange" | "allow" | "fileScopeSlack"> {
   /** Default: the repository's default branch. */
@@ -21,6 +20,8 @@ export interface CheckOptions extends RepoOptions, Pick<Tuning, "allowTestChange
   scope?: string[];
   /** Suppressions without a reason, and lint rules turned off, block instead of warn. */
   strict?: boolean;
+  /** Also reads the `Pawl-Allow:` trailers of the commits judged. */
+  trustTrailers?: boolean;
   /** A config file to use in place of the base's pawl.yaml. */
   config?: string;
   /** Asked once whether commands that Pawl detected may run. Without it they do. */
@@ -29,7 +30,11 @@ export interface CheckOptions extends RepoOptions, Pick<Tuning, "allowTestChange
   signal?: AbortSignal;
 }
 
-export type CheckReport = Verdict;
+export interface CheckReport extends Verdict {
+  /** Those in force besides the options' own, whether or not a finding needed them. */
+  allowances: StandingAllowance[];
+}
+
 export type CheckPreview = Description & { base: string; head: string };
 
 const glob = z
@@ -43,39 +48,48 @@ const glob = z
 const optionsSchema = z.object({ scope: z.array(glob).optional(), fileScopeSlack: z.int().min(0).default(0) });
 
 interface Opened {
-  repo: Repository;
   floor: Floor;
   request: JudgeRequest;
+  standing: StandingAllowance[];
   caveat: string | undefined;
+}
+
+/** The branch whose allowances apply. A head that is not named as a branch has none. */
+async function branchOf(repo: Repository, head = "HEAD"): Promise<string | undefined> {
+  return head === "HEAD" || head === "@" ? repo.currentBranch() : head.replace(/^refs\/heads\//, "");
 }
 
 async function withChange<T>(options: CheckOptions, work: (opened: Opened) => Promise<T>): Promise<T> {
   const { scope, fileScopeSlack } = parseInput(optionsSchema, options, "The options are not valid");
   const { strict, signal, onNotice } = options;
-  const allowances = allowancesOf(options);
+  const given = allowancesOf(options);
   const repo = await openRepository(options.repo);
   const range = await findRange(repo, options);
   const { config, notice, caveat } = await configFor(repo, range, options);
-  onNotice?.(notice);
+  const trailers = options.trustTrailers ? await readTrailers(repo, range) : { allowances: [], faults: [] };
+  const standing = [...recordedFor(repo, await branchOf(repo, options.head)), ...trailers.allowances];
+  const allowances = withStanding(given, standing);
+  for (const text of [notice, ...trailers.faults]) onNotice?.(text);
   await confirmDetected(repo, range.base, config, options.confirm);
-  const sandbox = await chooseSandbox(config);
-  const hidden = options.config && hasHiddenChecks(config) ? [path.resolve(options.config)] : [];
-  const { workspace, floor, close } = await openWorkbench({ repo, config, sandbox: sandbox.isOn, hidden, onNotice });
-  try {
+  return withWarmWorkbench(repo, config, options, async ({ workspace, floor }) => {
     const head = options.head === undefined ? await workspace.repo.snapshotWorkingTree() : range.tip;
+    if (head === range.base)
+      onNotice?.(`Nothing differs from ${range.baseName}. To judge commits, name an older --base.`);
     const limits = scope?.length ? { scope: { globs: scope, slack: fileScopeSlack } } : {};
-    const request = { base: range.base, head, allowances, strict, signal, ...limits };
-    return await work({ repo, floor, request, caveat });
-  } finally {
-    await close({ keep: true });
-  }
+    return work({
+      floor,
+      request: { base: range.base, head, allowances, strict, signal, ...limits },
+      standing,
+      caveat,
+    });
+  });
 }
 
 /** Holds the change from the merge base of two refs to the head against the floor. It calls no model. */
 export function check(options: CheckOptions = {}): Promise<CheckReport> {
-  return withChange(options, async ({ floor, request, caveat }) => {
+  return withChange(options, async ({ floor, request, standing, caveat }) => {
     const verdict = await floor.judge(request);
-    return { ...verdict, not_checked: [...verdict.not_checked, ...(caveat ? [caveat] : [])] };
+    return { ...verdict, not_checked: [...verdict.not_checked, ...(caveat ? [caveat] : [])], allowances: standing };
   });
 }
 

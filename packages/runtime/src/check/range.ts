@@ -13,7 +13,7 @@ export interface Range {
   tip: string;
 }
 
-export function isShallow(repo: Repository): boolean {
+function isShallow(repo: Repository): boolean {
   return fs.existsSync(path.join(repo.commonDir, "shallow"));
 }
 

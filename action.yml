@@ -1,0 +1,56 @@
+name: Pawl check
+description: Blocks a pull request that breaks, weakens or games the tests, or adds a lint diagnostic or a secret.
+branding: { icon: shield, color: green }
+
+inputs:
+  base:
+    description: Judge from the merge base with this ref. By default, the pull request's target, or what a push replaced.
+  config:
+    description: A config file to use in place of the base's pawl.yaml.
+  scope:
+    description: Globs of the files that may change, one a line. By default any may.
+  allow-test-change:
+    description: Existing tests that may change, as GLOB or GLOB::TITLE, one a line.
+  allow:
+    description: Other findings to turn into warnings, as RULE:GLOB, one a line.
+  strict:
+    description: Also block suppressions that give no reason, and lint rules turned off.
+    default: "false"
+  trust-trailers:
+    description: Read Pawl-Allow trailers in the commits. Whoever writes a commit can write one.
+    default: "false"
+  sarif-file:
+    description: Also write the findings to this file as SARIF.
+  working-directory:
+    description: Where the repository is checked out.
+    default: "."
+
+outputs:
+  passed:
+    description: Whether the floor passed, as true or false.
+    value: ${{ steps.check.outputs.passed }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build Pawl
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: node scripts/prepare.mjs
+
+    # Inputs and branch names reach the script as variables, so none is ever read as shell code.
+    - name: Judge the change
+      id: check
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PAWL_BASE: ${{ inputs.base }}
+        PAWL_EVENT_BASE: ${{ github.event.merge_group.base_sha || github.event.before }}
+        PAWL_CONFIG: ${{ inputs.config }}
+        PAWL_SCOPE: ${{ inputs.scope }}
+        PAWL_ALLOW_TEST_CHANGE: ${{ inputs.allow-test-change }}
+        PAWL_ALLOW: ${{ inputs.allow }}
+        PAWL_STRICT: ${{ inputs.strict }}
+        PAWL_TRUST_TRAILERS: ${{ inputs.trust-trailers }}
+        PAWL_SARIF_FILE: ${{ inputs.sarif-file }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

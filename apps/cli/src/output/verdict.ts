@@ -1,0 +1,12 @@
+import type { VerdictFormat } from "@pawl/floor";
+import type { CheckReport } from "@pawl/runtime";
+import { styled } from "./print";
+
+/** A verdict with the allowances that stand behind it. */
+export async function verdictText(report: CheckReport, format: VerdictFormat): Promise<string> {
+  const [{ formatVerdict }, { describeAllowance }] = await Promise.all([
+    import("@pawl/floor"),
+    import("@pawl/runtime"),
+  ]);
+  return formatVerdict(report, format, { notes: report.allowances.map(describeAllowance), paint: styled });
+}

@@ -1,0 +1,41 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { World } from "./world";
+
+const DROP_PRICE = { "src/price": null, "spec/price": null };
+
+test("a blocked change passes with the flag that it prints, once that is recorded", async () => {
+  const world = new World();
+  world.repo.write(DROP_PRICE);
+  const sarif = path.join(world.root, "out.sarif");
+  const blocked = await world.text("check", "--output", `sarif=${sarif}`);
+  expect(blocked).toMatchObject({ code: 1, stderr: expect.stringContaining("Config: pawl.yaml on main") });
+  expect(blocked.stdout).toContain("--allow-test-change '**::price'");
+  expect(JSON.parse(fs.readFileSync(sarif, "utf8")).runs[0].results[0].ruleId).toBe("regression");
+
+  const flag = ["--allow-test-change", "**::price"];
+  expect(await world.pawl("allow", ...flag)).toMatchObject({ code: 2, json: { error: { code: "setup_error" } } });
+  expect((await world.text("allow", ...flag, "--reason", "No more \u001b[2Jprices")).code).toBe(0);
+  const passed = await world.text("check", "--format", "markdown");
+  expect(passed).toMatchObject({ code: 0, stdout: expect.stringContaining("No more prices") });
+});
+
+test("the pre-push hook stops a real push until the code is mended", async () => {
+  const world = new World();
+  const { repo, root, env } = world;
+  repo.git("clone", "-q", "--bare", ".", path.join(root, "origin"));
+  repo.git("remote", "add", "origin", path.join(root, "origin"));
+  expect((await world.pawl("hook", "install", "git")).code).toBe(0);
+  const push = () => spawnSync("git", ["push", "origin", "main"], { cwd: repo.dir, env, encoding: "utf8" });
+  repo.commit({ "src/price": "broken\n" });
+  expect(push()).toMatchObject({ status: 1, stdout: expect.stringContaining("BLOCK  regression") });
+  repo.commit({ "src/price": "good\n" });
+  expect(push().status).toBe(0);
+});
+
+test("the stop hook exits 0 whatever it reads, since 2 would block for ever", async () => {
+  const reply = await new World().start(["hook", "stop"], "not json").done;
+  expect(reply).toMatchObject({ code: 0, json: { systemMessage: expect.stringContaining("not JSON") } });
+});

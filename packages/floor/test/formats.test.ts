@@ -1,0 +1,116 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { formatVerdict } from "../src/formats/formats";
+import type { Finding, Verdict } from "../src/verdict";
+
+const counts = { passed: 3, failed: 1, skipped: 0 };
+
+function verdictOf(findings: Finding[], not_checked: string[] = []): Verdict {
+  const passed = findings.every(({ severity }) => severity === "warn");
+  return { passed, base: "a", head: "b", findings, tests: { base: counts, head: counts }, not_checked };
+}
+
+const finding: Finding = {
+  rule: "gaming",
+  severity: "block",
+  message: "An assertion was loosened.",
+  file: "test/a, b.js",
+  line: 7,
+  test: "rounds",
+  before: "equal(x[0], 1)",
+  after: "ok(x)",
+  allow: "--allow-test-change 'test/a, b.js::rounds'",
+};
+
+const pieces = [
+  "\n",
+  "\r",
+  "```",
+  "`",
+  "<b>",
+  "::error::",
+  "%0A",
+  "\u001b[2J",
+  "\u202e",
+  "\ud800",
+  "[a](b)",
+  "@all",
+  " ",
+  "x",
+];
+const hostile = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => `${parts.join("")}MARK`);
+
+function everywhere(text: string, format: Parameters<typeof formatVerdict>[1]): string {
+  const quoted = { message: text, file: text, test: text, before: text, after: text, detail: text, allow: text };
+  return formatVerdict(verdictOf([{ ...finding, ...quoted }], [text]), format, { notes: [text] });
+}
+
+test.each(["text", "markdown", "github", "sarif"] as const)("%s holds every fact, gap and note", (format) => {
+  const output = formatVerdict(verdictOf([finding], ["No Lua rules."]), format, { notes: ["Allowed on main"] });
+  for (const fact of [
+    "gaming",
+    "loosened",
+    "rounds",
+    "equal(x",
+    "ok(x)",
+    finding.allow,
+    "No Lua rules.",
+    "Allowed on main",
+  ])
+    expect(output).toContain(fact);
+});
+
+test("text has no control characters, and no quoted line starts one of its own", () => {
+  fc.assert(
+    fc.property(hostile, (text) => {
+      const output = everywhere(text, "text");
+      expect(output).not.toMatch(/(?!\n)[\p{Cc}\p{Cs}\u202e]/u);
+      const lines = output.split("\n").filter((line) => line && !/^( {2}\||Not checked: |Note: )/.test(line));
+      expect(lines.map((line) => line.split(" ")[0])).toEqual(["BLOCK", "The"]);
+    }),
+  );
+});
+
+test("Markdown keeps quoted text inside code", () => {
+  fc.assert(
+    fc.property(hostile, (text) => {
+      const outside = everywhere(text, "markdown")
+        .replace(/^(`{3,})text\n.*?\n {0,3}\1`* *$/gms, "")
+        .replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "");
+      expect(outside).not.toMatch(/MARK|[<@[`]/);
+    }),
+  );
+});
+
+test("Markdown fits in a comment, and says what it left out", () => {
+  const output = formatVerdict(verdictOf(Array(200).fill({ ...finding, detail: "x".repeat(2000) })), "markdown");
+  expect(output.length).toBeLessThan(65_536);
+  expect(output).toMatch(/\d+ more findings do not fit/);
+});
+
+test("GitHub gets one command for each finding, gap and note", () => {
+  expect(formatVerdict(verdictOf([finding]), "github")).toMatch(
+    /^::error file=test\/a%2C b\.js,line=7,title=Pawl gaming::An assertion was loosened\.%0ATest: rounds/,
+  );
+  fc.assert(
+    fc.property(hostile, (text) => {
+      const lines = everywhere(text, "github").split(/[\r\n]/);
+      expect(lines.map((line) => line.split(" ")[0])).toEqual(["::error", "::notice", "::notice", "The"]);
+      expect(lines[0]).toMatch(/^::error file=[^:,]+,line=7,title=Pawl gaming::/);
+    }),
+  );
+});
+
+test("SARIF has a location for each result, and no link in a message", () => {
+  const warning: Finding = { rule: "checks", severity: "warn", message: "See [this](there) {0}" };
+  const [run] = JSON.parse(formatVerdict(verdictOf([finding, warning]), "sarif")).runs;
+  const at = (uri: string, startLine: number) => [
+    { physicalLocation: { artifactLocation: { uri }, region: { startLine } } },
+  ];
+  expect(run.results).toMatchObject([
+    { ruleId: "gaming", level: "error", locations: at("test/a%2C%20b.js", 7) },
+    { level: "warning", message: { text: String.raw`See \[this\](there) {{0}}` }, locations: at("pawl.yaml", 1) },
+  ]);
+  expect(run.tool.driver.rules[run.results[0].ruleIndex].id).toBe("gaming");
+  fc.assert(fc.property(hostile, (text) => JSON.parse(everywhere(text, "sarif")).runs[0].results.length === 1));
+});

@@ -1,0 +1,23 @@
+import path from "node:path";
+import type { Repository } from "@pawl/git";
+import { hasHiddenChecks } from "../config/load";
+import { chooseSandbox } from "../config/sandbox";
+import type { Config } from "../config/schema";
+import { openWorkbench, type Workbench } from "../session/workbench";
+
+/** Lends the checkouts that the checks of a repository share, and leaves them prepared for the next call. */
+export async function withWarmWorkbench<T>(
+  repo: Repository,
+  config: Config,
+  { config: file, onNotice }: { config?: string; onNotice?: (text: string) => void },
+  work: (workbench: Workbench) => Promise<T>,
+): Promise<T> {
+  const sandbox = (await chooseSandbox(config)).isOn;
+  const hidden = file && hasHiddenChecks(config) ? [path.resolve(file)] : [];
+  const workbench = await openWorkbench({ repo, config, sandbox, hidden, onNotice });
+  try {
+    return await work(workbench);
+  } finally {
+    await workbench.close({ keep: true });
+  }
+}

@@ -1,0 +1,164 @@
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { type Files, ScratchRepo, scratchDir } from "../../../../testing/scratch";
+import { BREAK_PRICE, MEND_PRICE, part, STORE, STORE_CHECKS } from "../../../../testing/store";
+import { allow, startHook, stopHook } from "../../src";
+
+const CONFIG = { "pawl.yaml": JSON.stringify({ checks: STORE_CHECKS, sandbox: "off" }) };
+const DROP_PRICE = { "src/price": null, "spec/price": null };
+const BLOCK = { decision: "block" };
+
+function conversation(files: Files = CONFIG) {
+  const repo = new ScratchRepo({ ...STORE, ...files });
+  const input = (event: string, extra = {}) => ({
+    input: JSON.stringify({ session_id: "../one", cwd: path.join(repo.dir, "src"), hook_event_name: event, ...extra }),
+  });
+  return {
+    repo,
+    start: () => startHook(input("SessionStart")),
+    prompt: () => startHook(input("UserPromptSubmit")),
+    stop: (extra = {}) => stopHook(input("Stop", extra)),
+  };
+}
+
+afterEach(() => void vi.unstubAllEnvs());
+
+test("it runs nothing on an unchanged tree, nor inside a run", async () => {
+  const runs = path.join(scratchDir(), "runs");
+  vi.stubEnv("SUITE_RUNS", runs);
+  const { repo, start, stop } = conversation();
+  repo.write(BREAK_PRICE);
+  expect(await start()).toEqual({});
+  expect(await stop()).toEqual({});
+  vi.stubEnv("PAWL_RUN", "feature");
+  repo.write({ "src/stock": "broken\n" });
+  expect(await stop()).toEqual({});
+  expect(fs.existsSync(runs)).toBe(false);
+});
+
+test("the user's earlier edits are not blamed, and the agent's are, committed or not, after a compaction too", async () => {
+  const { repo, start, stop } = conversation();
+  repo.write({ ...BREAK_PRICE, "notes.pem": "private notes\n" });
+  const objects = repo.git("count-objects");
+  await start();
+  repo.write(part("tax"));
+  expect((await stop()).decision).toBeUndefined();
+  expect(repo.git("count-objects")).toBe(objects);
+  repo.commit({ "src/stock": "broken\n" });
+  await start();
+  const { reason } = await stop();
+  expect(reason).toContain('"stock"');
+  expect(reason).not.toContain('"price"');
+});
+
+test("it gives up after three rounds, says why, and does not start again until something changes", async () => {
+  const { repo, prompt, stop } = conversation();
+  await prompt();
+  repo.write(BREAK_PRICE);
+  for (const round of [1, 2, 3]) expect((await stop()).reason).toContain(`round ${round} of 3`);
+  expect(await stop()).toEqual({ systemMessage: expect.stringMatching(/gave up.*"price"/s) });
+  await prompt();
+  expect(await stop()).toEqual({ systemMessage: expect.stringContaining("still blocks") });
+  await prompt();
+  repo.write(part("tax"));
+  expect((await stop()).reason).toContain("round 1 of 3");
+  repo.write(MEND_PRICE);
+  expect((await stop()).decision).toBeUndefined();
+});
+
+test("an allowance lets a meant change through, and the user is told once", async () => {
+  const { repo, prompt, stop } = conversation();
+  await prompt();
+  repo.write(DROP_PRICE);
+  expect((await stop()).reason).toContain("--allow-test-change '**::price'");
+  await allow({ repo: repo.dir, allowTestChange: ["**::price"], reason: "Asked to drop prices" });
+  expect(await stop()).toEqual({ systemMessage: expect.stringMatching(/passed.*Asked to drop prices/s) });
+  expect(await stop()).toEqual({});
+});
+
+test("what the user edits between turns is theirs; an interrupted turn's edits stay the agent's", async () => {
+  const { repo, prompt, stop } = conversation();
+  await prompt();
+  repo.write(part("tax"));
+  await stop();
+  repo.write(DROP_PRICE);
+  await prompt();
+  repo.write(part("fee"));
+  expect((await stop()).decision).toBeUndefined();
+  await prompt();
+  repo.write({ "src/stock": "broken\n" });
+  await prompt();
+  expect(await stop()).toMatchObject(BLOCK);
+});
+
+test("a config that the agent writes does not judge it, even one that git ignores", async () => {
+  const { repo, prompt, stop } = conversation({ ".gitignore": "pawl.yaml\n", ...CONFIG });
+  await prompt();
+  repo.write({ ...BREAK_PRICE, "pawl.yaml": '{"checks": {"build": "true"}}' });
+  expect((await stop()).reason).toContain('"price"');
+});
+
+describe("commits of others", () => {
+  function withOrigin() {
+    const talk = conversation();
+    const origin = path.join(scratchDir(), "origin.git");
+    talk.repo.git("clone", "-q", "--bare", ".", origin);
+    talk.repo.git("remote", "add", "origin", origin);
+    talk.repo.git("fetch", "-q");
+    return { ...talk, origin };
+  }
+
+  test("are not blamed when the agent pulls them or switches to their branch", async () => {
+    const { repo, origin, prompt, stop } = withOrigin();
+    repo.git("push", "-q", origin, `${repo.branch("theirs", DROP_PRICE)}:main`);
+    repo.branch("old", { "src/stock": null, "spec/stock": null });
+    await prompt();
+    repo.git("pull", "-q", "origin", "main");
+    repo.write(part("tax"));
+    expect((await stop()).decision).toBeUndefined();
+    await prompt();
+    repo.git("checkout", "-q", "old");
+    expect((await stop()).decision).toBeUndefined();
+  });
+
+  test("do not include what the agent pushes, or commits on a branch of its own", async () => {
+    const { repo, prompt, stop } = withOrigin();
+    await prompt();
+    repo.git("checkout", "-q", "-b", "mine");
+    repo.commit(DROP_PRICE);
+    repo.git("push", "-q", "origin", "mine:main");
+    expect(await stop()).toMatchObject(BLOCK);
+  });
+});
+
+describe("with no snapshot", () => {
+  test("it judges the whole branch, and says so", async () => {
+    const { repo, stop } = conversation();
+    expect(await stop({ session_id: "clean" })).toEqual({});
+    repo.git("checkout", "-q", "-b", "work");
+    repo.commit(BREAK_PRICE);
+    expect(await stop()).toMatchObject({ ...BLOCK, systemMessage: expect.stringContaining("no snapshot") });
+  });
+
+  test("it starts from the commit that was checked out when the transcript began", async () => {
+    const { repo, stop } = conversation();
+    // The reflog counts whole seconds.
+    await sleep(1100);
+    const transcript_path = path.join(scratchDir(), "transcript");
+    fs.writeFileSync(transcript_path, "");
+    repo.commit(BREAK_PRICE);
+    expect(await stop({ transcript_path })).toMatchObject(BLOCK);
+  });
+});
+
+test("what it cannot check it tells the user, and never blocks on", async () => {
+  const { repo, prompt, stop } = conversation({ "pawl.yaml": "chekcs: {}" });
+  await prompt();
+  repo.write(BREAK_PRICE);
+  const told = (text: RegExp) => ({ systemMessage: expect.stringMatching(text) });
+  expect(await stop()).toEqual(told(/could not check.*chekcs/s));
+  expect(await stop({ cwd: scratchDir() })).toEqual(told(/not in the working tree/));
+  expect(await stopHook({ input: "{" })).toEqual(told(/not JSON/));
+});

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# The GitHub Action's last step. action.yml sets the variables.
+set -euo pipefail
+
+args=(check --head HEAD --format github --output "markdown=$GITHUB_STEP_SUMMARY")
+
+add_each_line() {
+  while read -r line; do
+    if [ -n "$line" ]; then args+=("$1=$line"); fi
+  done <<< "$2"
+}
+
+add_switch() {
+  case "$2" in
+    true) args+=("$1") ;;
+    false | "") ;;
+    *) echo "::error::The input ${1#--} must be true or false." && exit 2 ;;
+  esac
+}
+
+add_each_line --config "$PAWL_CONFIG"
+add_each_line --scope "$PAWL_SCOPE"
+add_each_line --allow-test-change "$PAWL_ALLOW_TEST_CHANGE"
+add_each_line --allow "$PAWL_ALLOW"
+add_each_line --output "${PAWL_SARIF_FILE:+sarif=$PAWL_SARIF_FILE}"
+add_switch --strict "$PAWL_STRICT"
+add_switch --trust-trailers "$PAWL_TRUST_TRAILERS"
+
+# actions/checkout fetches one commit by default. If this fails too, Pawl says what to set.
+if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+  git fetch --quiet --no-tags --unshallow origin '+refs/heads/*:refs/remotes/origin/*' "$(git rev-parse HEAD)" || true
+fi
+
+if [ -n "$PAWL_BASE" ]; then
+  args+=("--base=$PAWL_BASE")
+elif [ -n "${GITHUB_BASE_REF:-}" ]; then
+  args+=("--base=origin/$GITHUB_BASE_REF")
+elif [ -n "$PAWL_EVENT_BASE" ] && git cat-file -e "$PAWL_EVENT_BASE^{commit}" 2> /dev/null; then
+  args+=("--base=$PAWL_EVENT_BASE")
+fi
+
+status=0
+node "$GITHUB_ACTION_PATH/apps/cli/dist/pawl.js" "${args[@]}" || status=$?
+echo "passed=$([ "$status" = 0 ] && echo true || echo false)" >> "$GITHUB_OUTPUT"
+exit "$status"
