@@ -214,6 +214,8 @@ describe("a new test", () => {
     ["js", 'if (f(1) !== 20) throw new Error("no");'],
     ["js", "// @ts-expect-error\nf('a');"],
     ["js", "expectTypeOf(f).toBeFunction();"],
+    ["js", "assert(isMatch('a.ts', '*.ts'));"],
+    ["js", "assert(!semver.equals('1.0.0', '1.0.1'));"],
     ["js", "screen.getByText('a');"],
     ["js", "await request(app).get('/').expect(200);"],
     ["js", "f(1).should.equal(20);"],
