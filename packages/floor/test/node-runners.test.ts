@@ -5,6 +5,8 @@ import { blocks, breakDouble, counts, manifest, NODE_TEST, nodeTools, project, s
 const lacksTools = lacks(`test -x ${nodeTools}/.bin/jest`);
 
 describe("node:test", () => {
+  const ownRunner = 'import { run } from "node:test";\nrun({ files: ["test/price.test.js"] }).resume();';
+
   test.each([
     "node --test",
     "npm test",
@@ -13,9 +15,12 @@ describe("node:test", () => {
     "node test/price.test.js",
     "NODE_OPTIONS=--no-warnings node --test",
     "node --test --watch",
+    "node --test --test-force-exit --test-reporter=spec",
+    "node --test --test-force-exit",
+    "node run.js",
     "node --test | grep '^ok 1 - doubles'",
   ])("`%s` works as written", async (run) => {
-    const { baseline } = await project(shop, { checks: { test: run } });
+    const { baseline } = await project({ ...shop, "run.js": ownRunner }, { checks: { test: run } });
     expect(await baseline()).toEqual({ problems: [], notes: [], tests: counts(2) });
   });
 

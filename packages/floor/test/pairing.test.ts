@@ -144,6 +144,10 @@ describe("allowances", () => {
     expect(isAllowed(draft("test/a.js", title), `test/**::${wanted}`)).toBe(expected);
   });
 
+  test("a glob that ends in backslashes is read", () => {
+    expect(isAllowed(draft("test/a.js", "adds"), `test/x${"\\".repeat(4)}`)).toBe(false);
+  });
+
   test("the printed flag allows its finding, whatever the file and title", () => {
     const name = fc.string({ unit: fc.constantFrom(..."ab é'\"*?[]{}()!$\\-.,@+|"), minLength: 1 });
     fc.assert(

@@ -128,6 +128,10 @@ describe("TAP", () => {
     ]);
   });
 
+  test("reads coloured output", async () => {
+    expect(await outline(readTap, "1..1\r\n\u001b[31mnot ok\u001b[0m 1 a\r\n")).toEqual(["failed a"]);
+  });
+
   test("reads streams that follow one another", async () => {
     expect(
       await outline(readTap, "1..1\nok 1 a\n1..1\nnot ok 1 b\nTAP version 13\nok 1 c\n1..1\nok 1 d\n1..1"),

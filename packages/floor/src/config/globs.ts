@@ -1,5 +1,10 @@
 import picomatch from "picomatch";
 
+/** picomatch never returns from a glob that ends in a run of backslashes. */
+export function tamed(glob: string): string {
+  return glob.replace(/\\\\|\\$/g, "?");
+}
+
 /**
  * Whether a path matches one of `globs`. A glob also matches the path that it spells, such as `app/[id]/page.tsx`, and
  * everything in a folder that it names. A glob that starts with `!` takes paths out again.
@@ -8,8 +13,7 @@ export function matcher(globs: readonly string[]): (file: string) => boolean {
   const compile = (glob: string): ((file: string) => boolean) => {
     const plain = glob.replace(/^(\.\/)+/, "").replace(/\/+$/, "");
     if (plain === "" || plain === ".") return () => true;
-    // picomatch never returns from a glob that ends in a run of backslashes.
-    const matches = picomatch(plain.replace(/\\\\|\\$/g, "?"), { dot: true, nonegate: true, flags: "s" });
+    const matches = picomatch(tamed(plain), { dot: true, nonegate: true, flags: "s" });
     return (file) => file === plain || literalGlob(file) === plain || file.startsWith(`${plain}/`) || matches(file);
   };
   const isExclusion = (glob: string): boolean => /^!(?!\().+/.test(glob);

@@ -1,6 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import picomatch from "picomatch";
+import { tamed } from "../config/globs";
 
 async function walk(dir: string, depth: number, onFile: (file: string) => void): Promise<void> {
   for (const entry of await fs.readdir(dir, { withFileTypes: true }).catch(() => [])) {
@@ -16,7 +17,7 @@ export async function stampFiles(dir: string, globs: readonly string[]): Promise
   for (const pattern of globs) {
     const { base, glob } = picomatch.scan(pattern);
     const start = path.resolve(dir, base);
-    const matches = picomatch(glob || "*", { dot: true });
+    const matches = picomatch(tamed(glob || "*"), { dot: true });
     if (!glob) files.add(start);
     else
       await walk(start, glob.includes("**") ? 64 : glob.split("/").length, (file) => {

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { TestResult } from "../observe/observation";
 import { clip, type Report, ReportError } from "./report";
 import { type Chunks, eachLine } from "./text";
@@ -126,6 +127,6 @@ class TapReader {
 
 export async function readTap(chunks: Chunks, report: Report): Promise<void> {
   const reader = new TapReader(report);
-  await eachLine(chunks, (line) => reader.line(line));
+  await eachLine(chunks, (line) => reader.line(stripVTControlCharacters(line)));
   reader.end();
 }

@@ -9,15 +9,28 @@ const flags = [...(process.env.NODE_OPTIONS || "").split(" "), ...process.execAr
 const count = (name) => flags.filter((flag) => flag.split("=")[0] === name).length;
 const isRunner = process.execArgv.includes("--test");
 const isTestFile = () =>
-  script && !script.includes("/node_modules/") && !process.send &&
+  script && (!script.includes("/node_modules/") || script.endsWith("/borp/borp.js")) && !process.send &&
   (/(test|spec)[^/]*(\/[^/]+)?$/.test(script) || require("node:fs").readFileSync(script, "utf8").includes("node:test"));
 
 if (process.execArgv.includes(own[0])) {
   globalThis[Symbol.for("pawl.onlyReporter")] = count("--test-reporter") === 1;
   if (isRunner) pawl.disarm();
-  else process.execArgv.splice(process.execArgv.indexOf(own[0]), own.length);
+  else {
+    process.execArgv.splice(process.execArgv.indexOf(own[0]), own.length);
+    // A script that calls run() gets the events itself, and no reporter does.
+    const test = require("node:test");
+    const { run } = test;
+    test.run = (...given) => {
+      const record = require(pawl.file("node-test.cjs")).recorder();
+      const events = run(...given);
+      for (const type of ["test:start", "test:pass", "test:fail", "test:stderr", "test:diagnostic"]) events.on(type, (data) => record({ type, data }));
+      return events;
+    };
+  }
 } else if (!process.env.NODE_TEST_CONTEXT && (isRunner || isTestFile())) {
   const destination = count("--test-reporter") > count("--test-reporter-destination") ? [own[1]] : [];
+  // --test-force-exit waits for one reporter of each destination.
+  if (count("--test-reporter") > 0) own[1] = "--test-reporter-destination=" + pawl.file("silence");
   pawl.restart([...own, ...process.execArgv.filter((flag) => flag !== "--watch"), ...destination]);
 }
 `;
@@ -32,16 +45,20 @@ esac
 
 const REPORTER = `
 const path = require("node:path");
-const { Readable } = require("node:stream");
+const { Duplex, Transform } = require("node:stream");
 const { fileURLToPath } = require("node:url");
 const pawl = require("./pawl.cjs");
-pawl.disarm();
-const write = pawl.open("node-test");
 const cwd = process.cwd();
-const names = [];
-const printed = new Map();
 
-function record({ type, data }) {
+function recorder() {
+  pawl.disarm();
+  const run = { write: pawl.open("node-test"), names: [], printed: new Map() };
+  return (event) => record(run, event);
+}
+
+function record({ write, names, printed }, { type, data }) {
+  // The summary's last line. With --test-force-exit the stream itself never ends.
+  if (type === "test:diagnostic" && data.nesting === 0 && data.message.startsWith("duration_ms ")) write({ type: "end" });
   const file = data?.file?.startsWith("file:") ? fileURLToPath(data.file) : data?.file;
   if (type === "test:stderr") printed.set(path.resolve(cwd, file ?? ""), ((printed.get(path.resolve(cwd, file ?? "")) ?? "") + data.message + "\\n").slice(-1900));
   if (type === "test:start") names[data.nesting] = data.name;
@@ -60,21 +77,29 @@ function record({ type, data }) {
   write({ type: "test", file, line: data.line, suite: names.slice(0, data.nesting), title: data.name, status, detail });
 }
 
-async function* recorded(events) {
-  for await (const event of events) {
-    record(event);
-    yield event;
+// A stream and not a generator, which would lag behind when --test-force-exit ends the process.
+module.exports = class extends Transform {
+  constructor() {
+    super({ writableObjectMode: true, readableHighWaterMark: 2 ** 30 });
+    this.record = recorder();
+    if (!globalThis[Symbol.for("pawl.onlyReporter")]) return;
+    // Naming any reporter turns off the one that Node would have used.
+    const { spec, tap } = require("node:test/reporters");
+    this.usual = (parseInt(process.versions.node) < 23 ? Duplex.from(tap) : new spec()).on("data", (text) => this.push(text));
   }
-  write({ type: "end" });
-}
 
-module.exports = async function* (events) {
-  const { spec, tap } = require("node:test/reporters");
-  if (!globalThis[Symbol.for("pawl.onlyReporter")]) for await (const _ of recorded(events));
-  // Naming any reporter turns off the one that Node would have used.
-  else if (parseInt(process.versions.node) < 23) yield* tap(recorded(events));
-  else yield* Readable.from(recorded(events)).pipe(new spec());
+  _transform(event, _encoding, done) {
+    this.record(event);
+    this.usual?.write(event);
+    done();
+  }
+
+  _flush(done) {
+    if (this.usual) this.usual.on("end", done).end();
+    else done();
+  }
 };
+module.exports.recorder = recorder;
 `;
 
 export const nodeTest: Tool = {
