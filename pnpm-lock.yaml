@@ -148,6 +148,21 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/ledger:
+    dependencies:
+      '@pawl/plan':
+        specifier: workspace:^
+        version: link:../plan
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/plan:
     dependencies:
       '@humanwhocodes/momoa':
@@ -201,6 +216,9 @@ importers:
       '@pawl/harness':
         specifier: workspace:^
         version: link:../harness
+      '@pawl/ledger':
+        specifier: workspace:^
+        version: link:../ledger
       '@pawl/plan':
         specifier: workspace:^
         version: link:../plan
@@ -1103,6 +1121,9 @@ packages:
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
+
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -2923,6 +2944,8 @@ snapshots:
       path-key: 3.1.1
       shebang-command: 2.0.0
       which: 2.0.2
+
+  csv-parse@7.0.3: {}
 
   debug@4.4.3:
     dependencies:

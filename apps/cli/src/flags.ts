@@ -63,7 +63,11 @@ export function addTuningFlags(command: Command): Command {
     .option("--concurrency <n>", "coders at work at once", wholeNumber(1))
     .option("--file-scope-slack <n>", "files that a chunk may change outside its scope", wholeNumber())
     .addOption(
-      new Option("--land <mode>", "merge into the source, or leave the gated branch").choices(["merge", "branch"]),
+      new Option("--land <mode>", "merge into the source, leave the gated branch, or open a pull request").choices([
+        "merge",
+        "branch",
+        "pr",
+      ]),
     );
   return addLimitFlags(addAllowanceFlags(command));
 }

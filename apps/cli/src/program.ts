@@ -2,18 +2,22 @@ import { Command } from "commander";
 import { version } from "../package.json";
 import { allowCommand } from "./commands/allow";
 import { answerCommand } from "./commands/answer";
+import { batchCommand } from "./commands/batch";
 import { cancelCommand } from "./commands/cancel";
 import { checkCommand } from "./commands/check";
+import { checkpointCommand } from "./commands/checkpoint";
 import { demoCommand } from "./commands/demo";
 import { doctorCommand } from "./commands/doctor";
 import { gcCommand } from "./commands/gc";
 import { hookCommand } from "./commands/hook";
 import { initCommand } from "./commands/init";
+import { landCommand } from "./commands/land";
 import { logCommand } from "./commands/log";
 import { planCommand } from "./commands/plan";
 import { resumeCommand } from "./commands/resume";
 import { runCommand } from "./commands/run";
 import { statusCommand } from "./commands/status";
+import { verifyCommand } from "./commands/verify";
 
 // So that --help is quick, a command's file imports other packages only inside its action.
 const COMMANDS = [
@@ -30,6 +34,10 @@ const COMMANDS = [
   resumeCommand,
   cancelCommand,
   answerCommand,
+  batchCommand,
+  checkpointCommand,
+  landCommand,
+  verifyCommand,
   gcCommand,
 ];
 

@@ -5,4 +5,5 @@ export type { AgentName, Fault, PlanOutline, Review, Settings } from "./events/v
 export { evolve } from "./evolve/evolve";
 export { type Judge, type Sifted, sift } from "./gate/sift";
 export { type ChunkReport, type RunReport, type RunStatus, reportOf } from "./report/report";
+export { effectiveVerdict, firstOf } from "./state/findings";
 export { activeEffects, type OpenEffect, type RunState } from "./state/run-state";

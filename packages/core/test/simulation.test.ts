@@ -34,7 +34,8 @@ function checkInvariants(schedule: Schedule): void {
   const { max_processes } = state.settings.limits;
   assert.ok(max_processes === 0 || report.resources.processes <= max_processes, "more calls than the ceiling");
   assert.equal(report.resources.cost_usd, report.resources.processes);
-  assert.ok(report.merged || (report.failure && report.next), "no reason, or no next step");
+  const isProposed = report.status === "ready" && report.pr_url;
+  assert.ok(report.merged || isProposed || (report.failure && report.next), "no reason, or no next step");
 }
 
 async function simulate(seed: number, statuses: Set<string>): Promise<void> {
@@ -70,6 +71,7 @@ test(`the invariants hold under ${SCHEDULES} seeded schedules`, async () => {
     "merge_conflict",
     "merged",
     "pipeline_error",
+    "ready",
     "rollback_conflict",
     "verify_failed",
   ]);

@@ -8,6 +8,7 @@ import { conclude } from "./judge/conclude";
 import { openCase, openChange } from "./judge/open-case";
 import { withoutOwnWork } from "./judge/own-work";
 import { CASE_STEPS, CHANGE_STEPS } from "./judge/steps";
+import { takeSweep } from "./judge/sweep";
 import { countTests, testsOf } from "./observe/observation";
 import { Observer } from "./observe/observer";
 import { applyAllowances } from "./rules/allowances";
@@ -50,6 +51,11 @@ export class Floor {
   /** Whether the checks work on `commit`, so that changes to it can be judged. */
   baseline(commit: string, { signal }: { signal?: AbortSignal } = {}): Promise<Baseline> {
     return takeBaseline({ repo: this.#workspace.repo, config: this.#config, observer: this.#observer }, commit, signal);
+  }
+
+  /** A baseline that also names the tests that fail outside the quarantine, and the files that cannot be loaded. */
+  sweep(commit: string, { signal }: { signal?: AbortSignal } = {}): Promise<Baseline & { failing: string[] }> {
+    return takeSweep({ repo: this.#workspace.repo, config: this.#config, observer: this.#observer }, commit, signal);
   }
 
   async judge(request: JudgeRequest): Promise<Verdict> {

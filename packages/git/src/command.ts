@@ -41,6 +41,8 @@ export interface CallOptions {
   env?: Environment;
   /** The exit codes that are answers, not failures. Default: 0 alone. */
   answers?: number[];
+  /** For commands that use the network. */
+  timeoutMs?: number;
 }
 
 export interface GitOutput {
@@ -105,6 +107,7 @@ export class Git {
       },
       // In a group of its own, so that Ctrl-C does not cut a ref or index update short.
       detached: true,
+      timeout: options.timeoutMs,
     });
     return { child, done: collect(child) };
   }

@@ -81,6 +81,15 @@ export class History {
     });
   }
 
+  messageOf(commit: string): Promise<string> {
+    return this.git.text(["log", "-1", "--no-show-signature", "--format=%B", commit, "--"]);
+  }
+
+  /** The messages, on any ref, that hold `text`; newest first. */
+  messagesWith(text: string): Promise<string[]> {
+    return this.git.list(["log", "--all", "-z", "--no-show-signature", "--format=%B", "-F", `--grep=${text}`]);
+  }
+
   listFiles(commit: string): Promise<readonly TreeEntry[]> {
     const tree = this.#trees.get(commit) ?? commit;
     return OBJECT_ID.test(tree) ? this.#listings.get(tree, () => this.#readListing(tree)) : this.#readListing(tree);

@@ -87,12 +87,18 @@ export class PrivateRepository extends History {
   }
 
   async merge(ours: string, theirs: string): Promise<MergeResult> {
+    const { tree, conflicts, clean } = await this.mergeWithMarkers(ours, theirs);
+    return clean ? { clean, tree } : { clean, conflicts };
+  }
+
+  /** Like `merge`, and with a tree in any case: files that conflict hold git's markers. */
+  async mergeWithMarkers(ours: string, theirs: string): Promise<{ clean: boolean; tree: string; conflicts: string[] }> {
     const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
     const { exitCode, stdout } = await this.git.run(args, { answers: [0, 1] });
     const [tree = "", ...conflicts] = stdout.toString().split("\0").filter(Boolean);
     // Exit code 1 with no tree is a failure to merge at all, as when an object is missing.
     if (tree === "") await this.git.run(args);
-    return exitCode === 0 ? { clean: true, tree } : { clean: false, conflicts };
+    return { clean: exitCode === 0, tree, conflicts };
   }
 
   /** The tree of `onto` with the change from `base` to `head` applied, as a cherry-pick would. */

@@ -3,6 +3,8 @@ import path from "node:path";
 import { DURABLE, Git, GitError, withoutGitVariables } from "./command";
 import { type AdvanceResult, advanceBranch, checkoutsOf } from "./fast-forward";
 import { History } from "./history";
+import { commitToRef, type RefCommit } from "./ref-files";
+import { Remote } from "./remote";
 
 // `merge-tree --write-tree` merges without a checkout.
 const OLDEST_GIT = { major: 2, minor: 38 };
@@ -148,6 +150,15 @@ export class Repository extends History {
     reason: string;
   }): Promise<AdvanceResult> {
     return advanceBranch(this.git, move);
+  }
+
+  /** Commits files to a ref that no one checks out, on top of whatever it holds. */
+  commitToRef(commit: RefCommit): Promise<void> {
+    return commitToRef(this.git, commit);
+  }
+
+  remote(name: string): Remote {
+    return new Remote(this.git, name);
   }
 
   /** Deletes each branch that is still at the given commit and is not checked out. Resolves to their names. */

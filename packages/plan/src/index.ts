@@ -1,3 +1,4 @@
+export { findCycles } from "./graph/cycles";
 export { chunkFingerprint, diffGraphs, type GraphDiff } from "./graph/diff";
 export { type GraphNode, remainingPathLengths, topologicalOrder, withDependents } from "./graph/order";
 export { PLAN_LIMITS } from "./limits";

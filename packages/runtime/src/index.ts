@@ -1,5 +1,10 @@
 export type { ChunkReport, RunEvent, RunReport, RunStatus } from "@pawl/core";
 export type { Limits } from "@pawl/fix-loop";
+export { addBatch, addNote, importBatches, type LedgerOptions, type NewBatch } from "./batches/backlog";
+export { type CheckpointOptions, type CheckpointReport, checkpoint } from "./batches/checkpoint";
+export { acceptDesign, type DesignOptions, type DesignReport } from "./batches/design";
+export { type LedgerReport, listBatches, pickBatch } from "./batches/list";
+export { type BatchRunOptions, type BatchRunReport, runBatches } from "./batches/run-batches";
 export {
   type AllowOptions,
   type AllowReport,
@@ -18,6 +23,8 @@ export { startHook } from "./hooks/start";
 export { stopHook } from "./hooks/stop";
 export { readIntent } from "./input/intent";
 export { readPlan } from "./input/plan";
+export { type LandOptions, type LandReport, landBranches } from "./merge-gate/land-branches";
+export { type Verification, type VerifyOptions, verify } from "./receipts/verify";
 export { type GcOptions, type GcReport, gc } from "./runs/gc";
 export { type CallRecord, type EventsOptions, listRuns, readCall, readEvents, status } from "./runs/inspect";
 export { type PlanOptions, plan } from "./runs/plan";

@@ -96,6 +96,9 @@ export class Narrator {
     },
     decider_finished: ({ ruling }) =>
       ruling ? [say(`Decider: ${ruling.proceed ? "proceed" : "escalate"}. ${ruling.reason}`)] : [],
+    adjudication_finished: ({ rulings = [] }) =>
+      rulings.flatMap((ruling) => (ruling ? say(`Decider: ${ruling.action}. ${ruling.reason}`) : [])),
+    fix_proof_finished: ({ reason }) => [say(reason)],
     rollback_finished: ({ conflict, replayed }) =>
       conflict ? [] : [say(`Rebuilt the feature from ${counted(replayed.length, "kept change")}`)],
     final_gate_finished: ({ verdict }) =>

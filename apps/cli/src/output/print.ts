@@ -39,3 +39,7 @@ export function printJson(value: unknown): void {
 export function printProgress(text: string): void {
   process.stderr.write(`${text}\n`);
 }
+
+export function printNotice(text: string): void {
+  printProgress(styled("dim", clean(text), process.stderr));
+}

@@ -12,8 +12,9 @@ export function statusStyle(status: RunStatus): Style {
   return ["blocked", "escalated", "cancelled", "interrupted"].includes(status) ? "yellow" : "red";
 }
 
-function heading({ status, slug, source_branch, integration_branch, final_commit }: RunReport): string {
+function heading({ status, slug, source_branch, integration_branch, final_commit, pr_url }: RunReport): string {
   if (final_commit) return `Landed ${slug} on ${source_branch} as ${short(final_commit)}.`;
+  if (status === "ready" && pr_url) return `${slug} passed, and is proposed in ${oneLine(pr_url)}`;
   if (status === "ready")
     return `${slug} passed, and is ready on ${integration_branch}. ${source_branch} is unchanged.`;
   if (status === "running") return `${slug} is running.`;

@@ -20,7 +20,8 @@ function startRollback(state: RunState): RunEvent {
     .sort((one, other) => one.order - other.order)
     .map(({ chunk, base, head }) => ({ chunk, base, head }));
   const backup = `pawl/${state.start.slug}/_before-rollback/${state.effectCount + 1}`;
-  return begin(state, "rollback", { tip: state.tip, onto: state.source, keep, backup });
+  const pins = state.source === state.start.source_commit ? state.start.batch?.pins : undefined;
+  return begin(state, "rollback", { tip: state.tip, onto: pins ?? state.source, keep, backup });
 }
 
 function decideWork(state: RunState): RunEvent | undefined {

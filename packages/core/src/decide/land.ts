@@ -31,7 +31,9 @@ export function decideLanding(state: RunState): RunEvent {
     );
   }
   if (state.settings.land === "branch") return haltAs({ status: "ready" });
-  return begin(state, "landing", { source: state.source, commit: state.tip });
+  const gated = { source: state.source, commit: state.tip };
+  if (state.settings.land === "merge") return begin(state, "landing", gated);
+  return state.verification.isProposed ? haltAs({ status: "ready" }) : begin(state, "pull_request", gated);
 }
 
 /** Once the source has moved, nothing can make the run anything but merged. */

@@ -1,7 +1,9 @@
 import type { RunEvent } from "../events/run-event";
 import type { Review } from "../events/values";
+import { isAdjudicable } from "../state/batch-state";
 import { blocking, effectiveVerdict, firstOf, headline, inFull } from "../state/findings";
 import type { RunState } from "../state/run-state";
+import { decideFindings, proveFix } from "./batch";
 import { fixRound, requestsOf } from "./fix-round";
 import { begin, decision, haltAs, withAgent } from "./steps";
 
@@ -17,6 +19,8 @@ function reviewFocus(state: RunState): string[] {
     ...(verdict?.findings ?? []).map((finding) => `The floor warns of chunk ${plan.id}: ${headline(finding)}`),
   ]);
   return [
+    ...(state.start.batch?.review_focus ?? []),
+    ...(state.verification.fixProof ? [state.verification.fixProof.reason] : []),
     ...chunks,
     ...state.widened.map((test) => `A revision of the plan widened tests_changed to ${test}.`),
     ...state.questions.flatMap(({ text, answer }) =>
@@ -32,7 +36,8 @@ function startReview(state: RunState): RunEvent | undefined {
     return haltAs({ status: "verify_failed", failure, error: { code: "verify_failed", message: failure } });
   }
   const input = {
-    base: state.source,
+    base: state.batch?.fixing?.from ?? state.source,
+    fixed: state.batch?.fixing?.findings,
     commit: state.tip,
     attempt: state.reviewerAttempts + 1,
     unreadable: unreadable.at(-1),
@@ -73,7 +78,11 @@ export function decideVerification(state: RunState): Progress {
     });
   }
   if (!state.settings.review) return "passed";
-  if (!review) return startReview(state);
+  if (!review) return proveFix(state) ?? startReview(state);
+  if (state.batch && isAdjudicable(review)) {
+    const progress = decideFindings(state, review);
+    return progress === "passed" ? consultDecider(state, "land", review) : progress;
+  }
   switch (effectiveVerdict(review)) {
     case "spec_flaw":
       return answerFlaw(state, review);

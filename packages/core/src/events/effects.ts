@@ -61,7 +61,11 @@ export const EFFECT_STARTS = [
     unreadable: z.string().optional(),
     /** Assumptions, the floor's warnings and declared test changes. */
     focus: texts,
+    /** Set for a second review in a batch, which is of these findings alone. `base` is then the unfixed code. */
+    fixed: z.array(value.reviewFinding).optional(),
   }),
+  event("adjudication", "started", { ...agent, commit, findings: z.array(value.reviewFinding) }),
+  event("fix_proof", "started", { unfixed: commit, commit, findings: z.array(value.reviewFinding) }),
   event("decider", "started", { ...agent, commit, proposal: z.enum(["land", "respec"]), review: value.review }),
   event("rollback", "started", {
     tip: commit,
@@ -72,6 +76,7 @@ export const EFFECT_STARTS = [
   }),
   event("final_gate", "started", { tip: commit, source: commit }),
   event("landing", "started", { source: commit, commit }),
+  event("pull_request", "started", { source: commit, commit }),
   event("cleanup", "started", {
     base: commit,
     landed: commit,
@@ -121,6 +126,14 @@ export const EFFECT_FINISHES = [
       .optional(),
     outage,
   }),
+  event("adjudication", "finished", {
+    /** One for each finding that was put; null where the decider gave none. */
+    rulings: z.array(value.findingRuling.nullable()).optional(),
+    model: z.string().optional(),
+    prompt_version: z.string().optional(),
+    outage,
+  }),
+  event("fix_proof", "finished", { needs_review: z.boolean(), reason: z.string() }),
   event("rollback", "finished", {
     tip: commit,
     replayed: z.array(value.change.extend({ chunk: z.string() })),
@@ -136,7 +149,13 @@ export const EFFECT_FINISHES = [
     obstacle,
   }),
   /** With neither a commit nor an obstacle, nothing was done and the feature must be gated again. */
-  event("landing", "finished", { landed: commit.optional(), obstacle }),
+  event("landing", "finished", {
+    landed: commit.optional(),
+    /** Of the tree that landed, if the merge gate joined the feature with other work. */
+    verdict: value.verdict.optional(),
+    obstacle,
+  }),
+  event("pull_request", "finished", { url: z.string().optional(), obstacle }),
   event("cleanup", "finished", { deleted: texts }),
   event("wait", "finished", {}),
 ] as const;

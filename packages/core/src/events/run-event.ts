@@ -36,6 +36,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
     settings: value.settings,
     allowances: value.allowances,
     plan: value.planOutline.optional(),
+    batch: value.batch.optional(),
   }),
   z.object({
     type: z.literal("run_resumed"),

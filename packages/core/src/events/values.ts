@@ -131,10 +131,26 @@ export const reviewFinding = z.object({
     .optional(),
 });
 
+/** What later batches should know. */
+export const lesson = z.object({ kind: z.enum(["testing", "performance"]), text: z.string() });
+
 export const review = z.object({
   verdict: z.enum(["pass", "pass_with_minors", "changes_required", "spec_flaw"]),
   summary: z.string(),
   findings: z.array(reviewFinding),
+  lessons: z.array(lesson).optional(),
+});
+
+/** What becomes of a finding in a batch. `ask` puts it to the owner. */
+export const findingRuling = z.object({ action: z.enum(["fix", "defer", "reject", "ask"]), reason: z.string() });
+
+/** What a run that has a row in the ledger starts with. */
+export const batch = z.object({
+  brief: blob,
+  fix_template: blob,
+  review_focus: z.array(z.string()),
+  /** A child of the source commit that bumps the pins of other repositories. The feature starts from it. */
+  pins: commit.optional(),
 });
 
 export const agentFailure = z.object({ kind: z.string(), message: z.string(), retry_at: z.string().optional() });
@@ -155,6 +171,9 @@ export type AttemptOutcome = z.infer<typeof attemptOutcome>;
 export type Change = z.infer<typeof change>;
 export type Ending = z.infer<typeof ending>;
 export type Fault = z.infer<typeof fault>;
+export type FindingRuling = z.infer<typeof findingRuling>;
+export type Lesson = z.infer<typeof lesson>;
+export type ReviewFinding = z.infer<typeof reviewFinding>;
 export type FloorFinding = z.infer<typeof floorFinding>;
 export type PlanOutline = z.infer<typeof planOutline>;
 export type Question = z.infer<typeof question>;

@@ -33,7 +33,7 @@ function finish(chunk: ChunkState): void {
   } satisfies Partial<ChunkState>);
 }
 
-function ask(state: RunState, chunk: ChunkState, questions: Remark[]): void {
+export function ask(state: RunState, chunk: ChunkState, questions: Remark[]): void {
   for (const { id, text } of questions) {
     let unique = id;
     for (let number = 2; state.questions.some((other) => other.id === unique); number++) unique = `${id}.${number}`;

@@ -1,6 +1,7 @@
 import type { EventOf, Step } from "../events/run-event";
 import type { ChunkState } from "../state/chunk-state";
 import { agentState, type RunState } from "../state/run-state";
+import { fixRoundStarted } from "./batch";
 import { record, restartVerification } from "./run";
 
 function applyToChunk(
@@ -35,6 +36,7 @@ function startFixRound(state: RunState, step: Extract<Step, { action: "fix" }>):
     if (chunk)
       Object.assign(chunk, { phase: "pending", requests, mayBeUnchanged: !named } satisfies Partial<ChunkState>);
   }
+  fixRoundStarted(state, step);
   state.counts.fixRounds++;
   state.counts.recodes += step.chunks.length;
   state.hasExtraRound = false;

@@ -2,6 +2,7 @@ import type { EffectFinish, EffectKind, EffectStart, Finished, Started } from ".
 import { kindOf } from "../events/effects";
 import type { RunEvent } from "../events/run-event";
 import { agentState, type RunState } from "../state/run-state";
+import { adjudicationFinished, fixProofFinished } from "./batch";
 import { answerQuestion, coderFinished, coderStarted, gateFinished, gateStarted } from "./chunk";
 import { decisionMade } from "./decision";
 import * as feature from "./feature";
@@ -23,10 +24,13 @@ const ON_FINISH: { [Kind in EffectKind]: OnFinish<Kind> } = {
     state.verification.acceptance = findings;
   },
   reviewer: feature.reviewerFinished,
+  adjudication: adjudicationFinished,
+  fix_proof: fixProofFinished,
   decider: feature.deciderFinished,
   rollback: rollbackFinished,
   final_gate: (state, _, result) => feature.finalGateFinished(state, result),
   landing: (state, _, result) => feature.landingFinished(state, result),
+  pull_request: (state, _, result) => feature.pullRequestFinished(state, result),
   cleanup: (state, _, { deleted }) => {
     state.isCleanedUp = true;
     for (const branch of deleted) state.branches.delete(branch);

@@ -1,6 +1,7 @@
 // The results of effects that concern the feature as a whole.
 import type { Finished, Started } from "../events/effects";
 import type { RunState } from "../state/run-state";
+import { batchReviewed } from "./batch";
 import { awaitOwner, halt, noteOutage, record, restartVerification } from "./run";
 
 export function baselineFinished(state: RunState, result: Finished<"baseline">): void {
@@ -14,6 +15,7 @@ export function branchChecked(state: RunState, { tip }: Finished<"branch_check">
   state.isBranchChecked = true;
   if (tip === state.tip) return;
   state.tip = tip;
+  if (tip === state.start.batch?.pins) return;
   restartVerification(state);
   const reason = `${state.start.integration_branch} was moved by hand. The run goes on from there, and verifies and gates it like its own work.`;
   record(state, {
@@ -29,6 +31,7 @@ export function reviewerFinished(state: RunState, start: Started<"reviewer">, re
   if (noteOutage(state, start, result.outage)) return;
   if (result.review) state.verification.review = result.review;
   else state.verification.unreadable.push(result.unreadable ?? "It gave no answer.");
+  if (result.review) batchReviewed(state, result.review);
 }
 
 export function deciderFinished(
@@ -61,13 +64,21 @@ export function finalGateFinished(
   state.source = source;
   state.tip = tip;
   state.verification.finalGate = verdict;
+  state.verification.isProposed = false;
   state.featureFloor = verdict;
 }
 
-export function landingFinished(state: RunState, { landed, obstacle }: Finished<"landing">): void {
+export function landingFinished(state: RunState, { landed, verdict, obstacle }: Finished<"landing">): void {
+  state.featureFloor = verdict ?? state.featureFloor;
   state.landed = landed;
   if (landed) return;
   state.verification.finalGate = undefined;
   state.landingRaces++;
+  if (obstacle) awaitOwner(state, obstacle);
+}
+
+export function pullRequestFinished(state: RunState, { url, obstacle }: Finished<"pull_request">): void {
+  state.pullRequest = url ?? state.pullRequest;
+  state.verification.isProposed = url !== undefined;
   if (obstacle) awaitOwner(state, obstacle);
 }

@@ -27,6 +27,7 @@ export function startState(start: EventOf<"run_started">, time: number): RunStat
     reviewerAttempts: 0,
     landingRaces: 0,
     isCleanedUp: false,
+    batch: start.batch && { fixes: [], unfixed: [], lessons: [] },
     counts: { recodes: 0, promotions: 0, respecs: 0, fixRounds: 0 },
     hasExtraRound: false,
     decisions: [],

@@ -35,7 +35,7 @@ function resumeFlags(state: RunState): string[] {
   if (breaker && breaker !== "max_identical_failures")
     return [`--${breaker.replaceAll("_", "-")} ${state.settings.limits[breaker] * 2}`];
   if (allow.length > 0) return allow;
-  if (status === "ready") return ["--land merge"];
+  if (status === "ready") return state.settings.land === "pr" ? [] : ["--land merge"];
   if (error?.code === "floor_error" || stopped.some((chunk) => chunk.setback?.isBlameless)) return ["--reload-config"];
   if (status === "escalated" || status === "verify_failed") return ['--note "your advice"'];
   return stopped.map((chunk) => `--retry ${chunk.plan.id}`);

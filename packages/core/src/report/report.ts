@@ -1,6 +1,7 @@
 import type { Resources } from "@pawl/fix-loop";
 import type { Tier } from "@pawl/plan";
 import type { AttemptOutcome, Fault, Question, Remark, Review, StoppedStatus, Verdict } from "../events/values";
+import { needsWork } from "../state/batch-state";
 import type { ChunkPhase, ChunkState } from "../state/chunk-state";
 import { blocking, firstOf, headline, isApproval } from "../state/findings";
 import type { CallState, Decision, RunState } from "../state/run-state";
@@ -137,7 +138,8 @@ function verifyReport(state: RunState): VerifyReport | null {
   if (!verification) return null;
   const { review, unreadable } = verification;
   const failed = blocking(verification.acceptance ?? []);
-  const judged = review ? isApproval(review) : unreadable.length > 0 ? false : null;
+  const isSettled = verification.adjudicated?.every((ruled) => !needsWork(ruled));
+  const judged = review ? (isSettled ?? isApproval(review)) : unreadable.length > 0 ? false : null;
   const noReview = state.settings.review ? "The reviewer has not judged." : "The review is turned off.";
   return {
     acceptance_checks_passed: failed.length === 0,
@@ -180,7 +182,7 @@ export function reportOf(state: RunState, { isOwned }: { isOwned: boolean }): Ru
     status,
     merged: state.landed !== undefined,
     final_commit: state.landed ?? null,
-    pr_url: null,
+    pr_url: state.pullRequest ?? null,
     chunks: [...state.chunks.values()].map((chunk) => chunkReport(state, chunk, calls.get(chunk.plan.id) ?? [])),
     requirements: requirementReports(state),
     verify: verifyReport(state),

@@ -13,6 +13,7 @@ import type {
   Settings,
   Verdict,
 } from "../events/values";
+import type { Adjudicated, BatchState } from "./batch-state";
 import type { ChunkState } from "./chunk-state";
 
 export interface OpenEffect {
@@ -52,9 +53,15 @@ export interface Verification {
   review?: Review;
   /** Why each of the reviewer's answers could not be read. */
   unreadable: string[];
+  /** In a batch, what becomes of each of the review's findings. */
+  adjudicated?: Adjudicated[];
+  /** In a batch, whether the latest fix is reviewed again. */
+  fixProof?: { needs_review: boolean; reason: string };
   ruling?: { proceed: boolean; reason: string };
   /** The floor's verdict against the source as it last stood. */
   finalGate?: Verdict;
+  /** Whether the pull request shows what that gate passed. */
+  isProposed?: boolean;
 }
 
 export interface Decision {
@@ -109,6 +116,9 @@ export interface RunState {
   landingRaces: number;
   landed?: string;
   isCleanedUp: boolean;
+  pullRequest?: string;
+  /** Set if the run has a row in the ledger. */
+  batch?: BatchState;
 
   counts: { recodes: number; promotions: number; respecs: number; fixRounds: number };
   /** A resume grants one more round of whatever budget stopped the run. */

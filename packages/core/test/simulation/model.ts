@@ -169,9 +169,29 @@ export class Model {
     if (!this.#goesWrong(2)) return { review: { verdict: "pass", summary: "", findings: [] } };
     if (this.random.chance(0.2)) return { unreadable: "Prose." };
     const findings = [
-      { severity: "major", message: "Wrong.", chunk: this.random.pick(["a", "b", "ghost", undefined]) },
+      {
+        severity: this.random.pick(["major", "major", "minor"]),
+        message: "Wrong.",
+        chunk: this.random.pick(["a", "b", "ghost", undefined]),
+        fix_now: this.random.pick(["normal_use", undefined, undefined]),
+      },
     ];
     return { review: { verdict: this.random.pick(["pass", "changes_required", "spec_flaw"]), summary: "", findings } };
+  }
+
+  adjudication({ findings }) {
+    const outage = this.#outage();
+    const ruling = () => ({ action: this.random.pick(["fix", "defer", "reject", "ask"]), reason: "Because." });
+    return outage ? { outage } : { rulings: findings.map(() => (this.#goesWrong() ? null : ruling())) };
+  }
+
+  fix_proof() {
+    return { needs_review: this.random.chance(0.5), reason: "Because." };
+  }
+
+  pull_request({ source, commit }) {
+    assert.ok(this.passed.has(`${source}..${commit}`), "asked to propose what the floor did not pass");
+    return this.#goesWrong() ? { obstacle: "Not logged in." } : { url: "pull/1" };
   }
 
   decider() {

@@ -34,7 +34,7 @@ function randomSettings(random: Random) {
   return {
     concurrency: 1 + random.below(4),
     review: random.chance(0.8),
-    land: "merge",
+    land: random.chance(0.1) ? "pr" : "merge",
     limits,
     agents,
     file_scope_slack: 0,
@@ -70,6 +70,7 @@ export class Schedule {
       settings: randomSettings(this.random),
       allowances: NO_ALLOWANCES,
       plan,
+      batch: this.random.chance(0.4) ? { brief: "b", fix_template: "f", review_focus: [] } : undefined,
     });
   }
 

@@ -37,6 +37,10 @@ export const reviewerAnswer = z.object({
     .default([]),
 });
 
+export const batchReviewerAnswer = reviewerAnswer.extend({
+  lessons: z.array(z.object({ kind: z.enum(["testing", "performance"]), text: z.string().trim().min(1) })).optional(),
+});
+
 export const deciderAnswer = z.object({ decision: z.enum(["proceed", "escalate"]), reason: z.string() });
 
 export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {

@@ -2,10 +2,11 @@ import { limitsSchema } from "@pawl/fix-loop";
 import { floorConfigShape } from "@pawl/floor";
 import { agentConfigSchema } from "@pawl/harness";
 import { z } from "zod";
+import { lifecycleShape } from "./lifecycle";
 
 const agent = (role: string): z.ZodOptional<typeof agentConfigSchema> => agentConfigSchema.optional().describe(role);
 
-export const landModeSchema = z.enum(["merge", "branch"]);
+export const landModeSchema = z.enum(["merge", "branch", "pr"]);
 export const concurrencySchema = z.int().min(1).max(256);
 
 export const configSchema = z.strictObject({
@@ -19,8 +20,12 @@ export const configSchema = z.strictObject({
     .strictObject({
       mode: landModeSchema
         .optional()
-        .describe("`merge` moves the source branch; `branch` leaves the gated work on feat/<slug>."),
+        .describe(
+          "`merge` moves the source branch; `branch` leaves the gated work on feat/<slug>; `pr` opens a pull request.",
+        ),
       squash: z.boolean().optional().describe("Land one plain commit in place of a merge."),
+      push: z.boolean().optional().describe("Fetch the source before the gate, and push what lands."),
+      remote: z.string().min(1).optional().describe("For `push` and `pr`. Default: origin."),
       title: z
         .string()
         .trim()
@@ -41,6 +46,7 @@ export const configSchema = z.strictObject({
       decider: agent("Rules on landing and on a new plan, and may ask for the owner."),
     })
     .optional(),
+  ...lifecycleShape,
   review: z.boolean().optional().describe("False skips the reviewer. Acceptance checks still run."),
   sandbox: z
     .enum(["auto", "on", "off"])

@@ -7,8 +7,9 @@ export const branchCheck: Effect<"branch_check"> = {
   async perform({ tip }, context) {
     const { repo, state } = context.store;
     const found = await repo.branchTip(state.start.integration_branch);
-    const obstacle = found ? undefined : await moveFeature(context, undefined, tip);
+    const first = (tip === state.start.source_commit && state.start.batch?.pins) || tip;
+    const obstacle = found ? undefined : await moveFeature(context, undefined, first);
     if (obstacle) throw new PawlError("git_error", obstacle);
-    return { tip: found ?? tip };
+    return { tip: found ?? first };
   },
 };

@@ -1,4 +1,5 @@
 import type { Outcome, Started } from "@pawl/core";
+import { fixBrief } from "@pawl/ledger";
 import { coderAnswer, jsonSchemaOf, readCoderAnswer } from "../agents/answers";
 import { callThrough, metOutage, openCallOf, recover } from "../agents/call";
 import { commandLines, detectCommands } from "../config/detect";
@@ -8,6 +9,7 @@ import { chunkOf } from "../gate/requests";
 import { type CoderBrief, coderPrompt } from "../prompts/coder";
 import type { Session } from "../session/session";
 import type { CallResult } from "../store/finished-calls";
+import type { RunStore } from "../store/run-store";
 import type { Effect, EffectContext } from "./effect";
 
 type Start = Started<"coder">;
@@ -31,6 +33,17 @@ async function withEarlierWork(
     : undefined;
 }
 
+async function fixBriefOf({ requests }: Start, { state, blobs, slug }: RunStore): Promise<string | undefined> {
+  const { batch, title } = state.start;
+  if (!batch || requests.length === 0) return undefined;
+  return fixBrief(await blobs.get(batch.fix_template), {
+    id: slug,
+    title,
+    round: state.counts.fixRounds,
+    findings: requests,
+  });
+}
+
 async function briefOf(
   start: Start,
   isInPlace: boolean,
@@ -40,7 +53,8 @@ async function briefOf(
   const chunk = chunkOf(plan, start.chunk);
   const checks = commandLines(config.checks ?? (await detectCommands(store.repo, start.base)).checks);
   const brief = {
-    intent: await store.intent(),
+    intent: await store.request(),
+    fixBrief: await fixBriefOf(start, store),
     plan,
     chunk,
     start,

@@ -1,7 +1,11 @@
 import type { Started } from "@pawl/core";
+import type { Verdict } from "@pawl/floor";
 import { moveFeature } from "../gate/branches";
 import { abridged } from "../gate/gate";
+import { mergeRegenerating } from "../gate/generated";
 import { featureTerms } from "../gate/requests";
+import { latestSource, targetOf } from "../gate/source";
+import { inGateTurn } from "../gate/turn";
 import type { Effect, EffectContext } from "./effect";
 
 /** The feature with the source's latest commit merged in, or why that takes the owner. */
@@ -19,7 +23,7 @@ async function caughtUp(
     };
   }
   if (await repo.isAncestor(source, tip)) return { head: tip };
-  const merged = await repo.merge(tip, source);
+  const merged = await mergeRegenerating(source, tip, context);
   if (!merged.clean) {
     const files = merged.conflicts.join(", ");
     return {
@@ -30,25 +34,38 @@ async function caughtUp(
   return { head: await repo.commit({ tree: merged.tree, parents: [tip, source], message, time: context.time }) };
 }
 
+/** The merge gate brings in the latest source, for all that are ready at once. Only a feature that it refused is caught up here. */
+async function leavesSourceToQueue(
+  { tip, source }: Started<"final_gate">,
+  latest: string,
+  context: EffectContext,
+): Promise<boolean> {
+  const { state, repo } = context.store;
+  const willQueue = context.observer.mergeQueue && state.settings.land === "merge" && state.landingRaces === 0;
+  return Boolean(willQueue) && (await repo.mergeBase(tip, latest)) === source;
+}
+
+async function judge(tip: string, base: string, head: string, context: EffectContext): Promise<Verdict> {
+  const { store, workspace, signal, observer } = context;
+  const request = { ...featureTerms(store.state, await store.plan()), base, head, signal };
+  // The gate of its last chunk has seen this tree.
+  if (head === tip && store.state.landingRaces === 0) return context.floor.judge(request);
+  const bench = await observer.mergeQueue?.benchFor(context);
+  if (bench) await workspace.repo.export(head, [tip, base]);
+  return inGateTurn(() => (bench ?? context).floor.judge(request), signal, observer.onNotice);
+}
+
 /** Judges the very tree that would land, against the source as it is now. */
 export const finalGate: Effect<"final_gate"> = {
   async perform(start, context) {
-    const { store, floor, signal } = context;
+    const { repo, state } = context.store;
     const unchanged = { source: start.source, tip: start.tip };
-    const source = await store.repo.branchTip(store.state.start.source_branch);
-    if (!source)
-      return {
-        ...unchanged,
-        obstacle: `The branch ${store.state.start.source_branch} is gone. Restore it, then resume.`,
-      };
+    const latest = await latestSource(targetOf(repo, state.start.source_branch, context.config, state.settings.land));
+    if ("obstacle" in latest) return { ...unchanged, ...latest };
+    const source = (await leavesSourceToQueue(start, latest.commit, context)) ? start.source : latest.commit;
     const feature = await caughtUp(start, source, context);
     if ("conflict" in feature) return { ...unchanged, ...feature };
-    const verdict = await floor.judge({
-      ...featureTerms(store.state, await store.plan()),
-      base: source,
-      head: feature.head,
-      signal,
-    });
+    const verdict = await judge(start.tip, source, feature.head, context);
     const obstacle = await moveFeature(context, start.tip, feature.head);
     return obstacle ? { ...unchanged, obstacle } : { source, tip: feature.head, verdict: abridged(verdict) };
   },

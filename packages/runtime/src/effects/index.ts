@@ -1,5 +1,6 @@
 import type { EffectKind } from "@pawl/core";
 import { acceptance } from "./acceptance";
+import { adjudication } from "./adjudication";
 import { baseline } from "./baseline";
 import { branchCheck } from "./branch-check";
 import { cleanup } from "./cleanup";
@@ -7,9 +8,11 @@ import { coder } from "./coder";
 import { decider } from "./decider";
 import type { Effect } from "./effect";
 import { finalGate } from "./final-gate";
+import { fixProof } from "./fix-proof";
 import { gate } from "./gate";
 import { landing } from "./landing";
 import { planner } from "./planner";
+import { pullRequest } from "./pull-request";
 import { reviewer } from "./reviewer";
 import { rollback } from "./rollback";
 import { wait } from "./wait";
@@ -22,10 +25,13 @@ export const EFFECTS: Record<EffectKind, Effect<EffectKind>> = {
   gate,
   acceptance,
   reviewer,
+  adjudication,
+  fix_proof: fixProof,
   decider,
   rollback,
   final_gate: finalGate,
   landing,
+  pull_request: pullRequest,
   cleanup,
   wait,
 } satisfies { [Kind in EffectKind]: Effect<Kind> };

@@ -1,4 +1,4 @@
-import { jsonSchemaOf, readAnswer, reviewerAnswer } from "../agents/answers";
+import { batchReviewerAnswer, jsonSchemaOf, readAnswer, reviewerAnswer } from "../agents/answers";
 import { consult, metOutage } from "../agents/call";
 import { reviewerPrompt } from "../prompts/reviewer";
 import type { Effect } from "./effect";
@@ -7,21 +7,23 @@ export const reviewer: Effect<"reviewer"> = {
   async perform(start, context) {
     const { store, workspace } = context;
     const [intent, plan, diff] = await Promise.all([
-      store.intent(),
+      store.request(),
       store.plan(),
       workspace.repo.diff(start.base, start.commit),
     ]);
-    const prompt = reviewerPrompt({ intent, plan, start, diff });
+    const isBatch = store.state.batch !== undefined;
+    const schema = isBatch ? batchReviewerAnswer : reviewerAnswer;
+    const prompt = reviewerPrompt({ intent, plan, start, diff, isBatch });
     const request = {
       key: `reviewer-${start.effect}`,
       start,
       attempt: start.attempt,
       prompt,
-      answerSchema: jsonSchemaOf(reviewerAnswer),
+      answerSchema: jsonSchemaOf(schema),
     };
     const result = await consult(start.commit, { ...request, role: "reviewer" }, context);
     if (metOutage(result)) return { outage: result.failure };
-    const read = readAnswer(reviewerAnswer, result);
+    const read = readAnswer(schema, result);
     return "answer" in read ? { review: read.answer } : { unreadable: read.fault };
   },
 };

@@ -1,6 +1,8 @@
 import { type Sifted, sift } from "@pawl/core";
 import type { JudgeRequest, Verdict, Workspace } from "@pawl/floor";
+import type { Config } from "../config/schema";
 import type { Judge } from "../executor/executor";
+import { mergeRegenerating } from "./generated";
 
 /** What a change is held to, besides the config. */
 export type Terms = Omit<JudgeRequest, "base" | "head" | "signal">;
@@ -17,6 +19,7 @@ export interface Candidate {
 interface GateContext {
   workspace: Workspace;
   floor: Judge;
+  config: Config;
   signal: AbortSignal;
   time: Date;
 }
@@ -55,13 +58,17 @@ function sharedTerms([first, ...others]: Candidate[]): Terms {
 export function runGate<Entry extends Candidate>(
   tip: string,
   candidates: Entry[],
-  { workspace: { repo }, floor, signal, time }: GateContext,
+  context: GateContext,
 ): Promise<{ tip: string; results: Map<Entry, Sifted<Verdict>> }> {
+  const { floor, signal, time } = context;
+  const { repo } = context.workspace;
   return sift(tip, candidates, {
     async merge(onto, { base, head, message }) {
       signal.throwIfAborted();
       const merged =
-        base === onto ? { clean: true as const, tree: await repo.treeOf(head) } : await repo.merge(onto, head);
+        base === onto
+          ? { clean: true as const, tree: await repo.treeOf(head) }
+          : await mergeRegenerating(onto, head, context);
       return merged.clean
         ? { commit: await repo.commit({ tree: merged.tree, parents: [onto, head], message, time }) }
         : merged;

@@ -12,14 +12,14 @@ export function chunkMergeMessage(chunk: Chunk): string {
   return `Merge chunk ${chunk.id}`;
 }
 
-export function landingMessage({ start, chunks }: RunState, { land }: Config): string {
-  const values: Record<string, string> = { title: start.title, slug: start.slug };
-  const subject = (land?.title ?? "{title}").replace(
-    /\{\{?\s*(title|slug)\s*\}?\}/g,
-    (_, name: string) => values[name] ?? "",
-  );
+/** The subject of a commit that lands, as `land.title` wants it. */
+export function landingSubject({ land }: Config, values: { title: string; slug: string }): string {
+  const fill = (_: string, name: keyof typeof values): string => values[name];
+  return (land?.title ?? "{title}").replace(/\{\{?\s*(title|slug)\s*\}?\}/g, fill) || values.slug;
+}
+
+export function landingMessage({ start, chunks }: RunState, config: Config): string {
   const built = [...chunks.values()].map(({ plan }) => `- ${titleOf(plan.title)}`);
-  return [subject || start.slug, ...(built.length > 1 ? [built.join("\n")] : []), `Pawl-Run: ${start.slug}`].join(
-    "\n\n",
-  );
+  const body = built.length > 1 ? [built.join("\n")] : [];
+  return [landingSubject(config, start), ...body, `Pawl-Run: ${start.slug}`].join("\n\n");
 }

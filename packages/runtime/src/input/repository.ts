@@ -12,12 +12,10 @@ export interface Source {
 }
 
 /** Pins the branch that a run starts from and lands on. */
-export async function pinSource(repo: Repository, name: string | undefined): Promise<Source> {
+export async function pinSource(repo: Repository, name: string | undefined, flag = "--source-branch"): Promise<Source> {
   const [branch, branches] = await Promise.all([name ?? repo.currentBranch(), repo.branches()]);
   if (branch === undefined)
-    throw badInput(
-      "HEAD is detached, so there is no branch to land on. Switch to a branch, or name one with --source-branch.",
-    );
+    throw badInput(`HEAD is detached, so there is no branch to land on. Switch to a branch, or name one with ${flag}.`);
   const commit = branches.get(branch);
   if (commit === undefined && (name === undefined || branches.size === 0)) {
     throw badInput(
@@ -27,7 +25,7 @@ export async function pinSource(repo: Repository, name: string | undefined): Pro
   if (commit === undefined) {
     const similar = nearest(branch, [...branches.keys()]);
     throw badInput(
-      `There is no local branch ${branch}. ${similar ? `Did you mean ${similar}?` : "Create it, or name another with --source-branch."}`,
+      `There is no local branch ${branch}. ${similar ? `Did you mean ${similar}?` : `Create it, or name another with ${flag}.`}`,
     );
   }
   const obstacles = await checkoutObstacles(repo, commit);

@@ -6,6 +6,8 @@ const DIFF_CHARACTERS = 40_000;
 
 export interface CoderBrief {
   intent: string;
+  /** In a batch, what to fix as its template words it. */
+  fixBrief?: string;
   plan: Plan;
   chunk: Chunk;
   start: Started<"coder">;
@@ -59,12 +61,12 @@ function earlierAttempt({ start, earlier }: CoderBrief): string | undefined {
   );
 }
 
-function fixes({ start }: CoderBrief): string | undefined {
+function fixes({ start, fixBrief }: CoderBrief): string | undefined {
   if (start.requests.length === 0) return undefined;
   return section(
     "What to fix",
     "Your chunk is already merged here. Checking the whole feature found this:",
-    bullets(start.requests),
+    fixBrief ?? bullets(start.requests),
     start.may_be_unchanged && "If none of it lies in your chunk, change nothing and say so.",
   );
 }

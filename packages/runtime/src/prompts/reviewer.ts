@@ -9,11 +9,13 @@ export function reviewerPrompt({
   plan,
   start,
   diff,
+  isBatch,
 }: {
   intent: string;
   plan: Plan;
   start: Started<"reviewer">;
   diff: string;
+  isBatch?: boolean;
 }): string {
   const all = Number.POSITIVE_INFINITY;
   const requirements = plan.requirements.map(
@@ -38,6 +40,15 @@ export function reviewerPrompt({
         all,
       ),
     ),
+    start.fixed &&
+      section(
+        "Review only these fixes",
+        "The rest has been reviewed, and the change below is the fix alone. Judge whether it mends each of these findings and breaks nothing.",
+        bullets(
+          start.fixed.map(({ severity, file, message }) => `${severity}: ${file ? `${file}: ` : ""}${message}`),
+          all,
+        ),
+      ),
     section("Look closely at", bullets(start.focus, 200)),
     section("From the owner", bullets(start.notes)),
     section("The change", `All of it: git diff ${start.base} ${start.commit}`, fenced(diff, "diff", DIFF_CHARACTERS)),
@@ -48,6 +59,8 @@ export function reviewerPrompt({
         "`severity` is `blocker`, `major` or `minor`. Any blocker or major means that changes are required.",
         "Set `fix_now` only if a finding cannot wait: `breaks_gate`, `security_or_data`, `user_visible`, `normal_use`, `built_upon`, `contradicts_design` or `scaling_cost`.",
       ]),
+      isBatch &&
+        'If later work should learn something from this, add `"lessons": [{"kind": "testing", "text": "..."}]`; `kind` is `testing` or `performance`.',
       start.unreadable && `Your previous answer could not be read. ${start.unreadable}`,
     ),
   );

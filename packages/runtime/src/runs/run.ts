@@ -9,6 +9,9 @@ import { agentsNeeded } from "../config/agents";
 import { type Confirm, confirmDetected } from "../config/detect";
 import { loadConfig } from "../config/load";
 import { badInput, faultOf, parseInput } from "../errors";
+import { checkLanding } from "../gate/preflight";
+import { targetOf } from "../gate/source";
+import { withIssueText } from "../github/issue";
 import { checkIntent, titleOf } from "../input/intent";
 import { checkPlan, singleChunkPlan, storePlan } from "../input/plan";
 import { openRepository, pinSource } from "../input/repository";
@@ -38,6 +41,16 @@ export interface RunOptions extends RepoOptions, Tuning, Observer {
   keep?: boolean;
   /** Asked once whether commands that Pawl detected may run. Without it they do. */
   confirm?: Confirm;
+}
+
+/** What a run that has a row in the ledger starts with. */
+export interface BatchStart {
+  title: string;
+  brief: string;
+  fixTemplate: string;
+  reviewFocus: string[];
+  /** Makes a child of the source commit for the feature to start from. */
+  pins?: (source: string) => Promise<string | undefined>;
 }
 
 const startSchema = z.object({
@@ -73,14 +86,15 @@ function checkWorkdir(repo: Repository, workdir: string): string {
   return dir;
 }
 
-/**
- * Plans, builds, gates, reviews and lands one feature. It resolves to the report however the run ends, and rejects
- * with a `PawlError` only if the run could not start.
- */
-export async function run(options: RunOptions): Promise<RunReport> {
-  const { intent, slug: wanted, files, workdir, keep } = parseInput(startSchema, options, "The options are not valid");
-  checkIntent(intent);
-  const plan = planOf(options, files);
+export async function startRun(options: RunOptions, batch?: BatchStart): Promise<RunReport> {
+  const {
+    intent: given,
+    slug: wanted,
+    files,
+    workdir,
+    keep,
+  } = parseInput(startSchema, options, "The options are not valid");
+  checkIntent(given);
   const allowances = allowancesOf(options);
   const repo = await openRepository(options.repo);
   const source = await pinSource(repo, options.sourceBranch);
@@ -90,6 +104,8 @@ export async function run(options: RunOptions): Promise<RunReport> {
     label: source.branch,
   });
   const settings = tuned(settingsOfConfig(config), options);
+  const intent = await withIssueText(given, repo, config);
+  const plan = planOf({ ...options, intent }, files);
   const equipment = await equip(config, baseDir, agentsNeeded(config, { plans: plan === undefined }));
   const config_file = options.config && path.resolve(options.config);
   const stored: StoredOptions = {
@@ -101,6 +117,8 @@ export async function run(options: RunOptions): Promise<RunReport> {
     plugin_dir: baseDir,
   };
   await confirmDetected(repo, source.commit, config, options.confirm);
+  const source_commit = await checkLanding(targetOf(repo, source.branch, config, settings.land), source.commit);
+  const pins = await batch?.pins?.(source_commit);
   for (const note of plan?.notes ?? []) options.onNotice?.(note);
 
   const { slug, lock } = await claimSlug(repo, intent, wanted);
@@ -113,9 +131,9 @@ export async function run(options: RunOptions): Promise<RunReport> {
       format: RUN_FORMAT,
       run_id: randomUUID(),
       slug,
-      title: titleOf(intent),
+      title: titleOf(batch?.title ?? intent),
       source_branch: source.branch,
-      source_commit: source.commit,
+      source_commit,
       integration_branch: featureBranch(slug),
       intent: await blobs.put(intent),
       config: await blobs.put(text),
@@ -123,9 +141,23 @@ export async function run(options: RunOptions): Promise<RunReport> {
       settings,
       allowances,
       plan: plan && (await storePlan(blobs, plan)),
+      batch: batch && {
+        brief: await blobs.put(batch.brief),
+        fix_template: await blobs.put(batch.fixTemplate),
+        review_focus: batch.reviewFocus,
+        pins,
+      },
     };
     return await drive(store, equipment, [started], options);
   } finally {
     lock.release();
   }
+}
+
+/**
+ * Plans, builds, gates, reviews and lands one feature. It resolves to the report however the run ends, and rejects
+ * with a `PawlError` only if the run could not start.
+ */
+export function run(options: RunOptions): Promise<RunReport> {
+  return startRun(options);
 }

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunReport } from "@pawl/core";
 import { tryLock } from "@pawl/process";
+import { LedgerFollower } from "../batches/sync";
 import { badInput, PawlError } from "../errors";
 import { openRepository } from "../input/repository";
 import { equip } from "../session/equipment";
@@ -64,5 +65,6 @@ export async function answer({
       `The run ${slug} has no question ${question}. ${open.length > 0 ? `It asks ${open.join(", ")}.` : "Nothing waits for an answer."}`,
     );
   });
+  if (store.state.batch) await new LedgerFollower(store.repo, slug).finish();
   return store.report();
 }

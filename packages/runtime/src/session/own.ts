@@ -1,9 +1,11 @@
 import path from "node:path";
 import type { RunEvent, RunReport } from "@pawl/core";
+import { LedgerFollower } from "../batches/sync";
 import { hasHiddenChecks } from "../config/load";
 import { releaseSettledHolds } from "../effects/coder";
 import { faultOf, PawlError } from "../errors";
 import { localAgents } from "../executor/local";
+import { newsOfRun, notify } from "../notify";
 import { FinishedCalls } from "../store/finished-calls";
 import { pawlDir, workspaceDir } from "../store/places";
 import type { RunStore } from "../store/run-store";
@@ -43,15 +45,13 @@ async function driveInWorkbench(
   }
 }
 
-/** Logs the events that start or resume a run, and drives it until it stops. The caller holds the owner's lock. */
-export async function drive(
+async function driveToItsStop(
   store: RunStore,
   equipment: Equipment,
   opening: RunEvent[],
   observer: Observer,
 ): Promise<RunReport> {
   store.redact = redactorFor(store.repo, equipment.config);
-  store.onRecord = (record) => observer.onEvent?.(record, () => store.report());
   if (equipment.sandbox.notice) observer.onNotice?.(equipment.sandbox.notice);
   try {
     await store.append(...opening);
@@ -69,4 +69,22 @@ export async function drive(
       error,
     };
   }
+}
+
+/** Logs the events that start or resume a run, and drives it until it stops. The caller holds the owner's lock. */
+export async function drive(
+  store: RunStore,
+  equipment: Equipment,
+  opening: RunEvent[],
+  observer: Observer,
+): Promise<RunReport> {
+  const follower = new LedgerFollower(store.repo, store.slug, observer.onNotice);
+  store.onRecord = (record) => {
+    if (store.state.batch) follower.onEvent(record.payload);
+    observer.onEvent?.(record, () => store.report());
+  };
+  const report = await driveToItsStop(store, equipment, opening, observer);
+  if (store.state.batch) await follower.finish();
+  await notify(store.repo, equipment.config, newsOfRun(report), observer.onNotice);
+  return report;
 }

@@ -4,6 +4,7 @@ import type { Workspace } from "@pawl/floor";
 import type { Harnesses } from "@pawl/harness";
 import type { Config } from "../config/schema";
 import type { Executor } from "../executor/executor";
+import type { MergeQueue } from "../merge-gate/queue";
 import type { FinishedCalls } from "../store/finished-calls";
 import type { RunStore, StoredOptions } from "../store/run-store";
 
@@ -17,6 +18,8 @@ export interface Observer {
   onActivity?: (activity: { role: string; chunk?: string; text: string }) => void;
   /** Something that the user should know, such as which config was read. */
   onNotice?: (text: string) => void;
+  /** @internal Set by a backlog's schedule, whose runs share a merge gate. */
+  mergeQueue?: MergeQueue;
 }
 
 /** All that the effects of a run need, in the one process that owns it. */

@@ -15,6 +15,10 @@ export function logFile(repo: Repository, slug: string): string {
   return path.join(runDir(repo, slug), "events.jsonl");
 }
 
+export function projectLogFile(repo: Repository): string {
+  return path.join(pawlDir(repo), "project", "events.jsonl");
+}
+
 export function ownerLock(repo: Repository, slug: string): string {
   return path.join(runDir(repo, slug), "owner");
 }

@@ -127,6 +127,11 @@ export class RunStore {
     return this.blobs.get(this.state.start.intent);
   }
 
+  /** What coders and the reviewer are asked for: a batch's brief, or else the intent. */
+  request(): Promise<string> {
+    return this.blobs.get(this.state.start.batch?.brief ?? this.state.start.intent);
+  }
+
   async options(): Promise<StoredOptions> {
     return runOptionsSchema.parse(JSON.parse(await this.blobs.get(this.state.start.options)));
   }

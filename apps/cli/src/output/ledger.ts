@@ -1,0 +1,36 @@
+import type { LedgerReport } from "@pawl/runtime";
+import { oneLine, type Style, styled, table } from "./print";
+import { counted, short, spend } from "./units";
+
+type Batch = LedgerReport["batches"][number];
+
+const STYLES: Partial<Record<Batch["status"], Style>> = { merged: "green", blocked: "yellow", pending: "dim" };
+
+function rowOf({ id, status, merge_commit, verdict, loops, title, spend: used }: Batch): string[] {
+  const review = [verdict?.replaceAll("_", " "), loops > 0 && counted(loops, "fix loop")].filter(Boolean).join(", ");
+  return [
+    id,
+    styled(STYLES[status] ?? "cyan", status),
+    short(merge_commit ?? ""),
+    review,
+    spend(used),
+    oneLine(title, 60),
+  ];
+}
+
+export function ledgerText({ batches, follow_ups }: LedgerReport): string {
+  if (batches.length === 0) return "The ledger is empty. Add to it with `pawl batch add` or `pawl batch import`.";
+  const waits = batches.flatMap(({ id, reason, next }) => [
+    ...(reason ? [[id, oneLine(reason)]] : []),
+    ...(next ? [["", `Next: ${styled("bold", oneLine(next))}`]] : []),
+  ]);
+  const followUps = follow_ups.map(({ batch, message }) => [batch, oneLine(message)]);
+  return [
+    table(batches.map(rowOf)),
+    waits.length > 0 && `Waiting:\n${table(waits, "  ")}`,
+    followUps.length > 0 && `Follow-ups:\n${table(followUps, "  ")}`,
+    styled("dim", "The whole ledger: git show pawl/ledger:STATUS.md"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

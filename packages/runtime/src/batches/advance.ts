@@ -1,0 +1,117 @@
+// Takes one batch as far as it goes.
+import { implementBrief, intentWithAcceptance, type Row } from "@pawl/ledger";
+import { chooseSandbox } from "../config/sandbox";
+import type { Config } from "../config/schema";
+import { badInput } from "../errors";
+import { treeAfter } from "../gate/generated";
+import { withIssueText } from "../github/issue";
+import { resume } from "../runs/resume";
+import { type BatchStart, type RunOptions, startRun } from "../runs/run";
+import { openWorkbench } from "../session/workbench";
+import { type Part, partsOf } from "./parts";
+import type { ProjectStore } from "./project-store";
+import { LedgerFollower } from "./sync";
+import type { Templates } from "./templates";
+
+export interface Backdrop {
+  project: ProjectStore;
+  config: Config;
+  templates: Templates;
+  /** For each run. `plan: false` is for batches that have no plan of their own. */
+  options: Omit<RunOptions, "intent">;
+}
+
+/** A child of `source` that uses what the batch landed in the other repositories, if that changes anything. */
+async function bumpPins(
+  source: string,
+  others: Part[],
+  row: Row,
+  { project, config, options }: Backdrop,
+): Promise<string | undefined> {
+  const commands = others.flatMap(({ name = "", repo, progress }) => {
+    const run = config.ledger?.repositories?.[name]?.pin;
+    return run ? { run, env: { PAWL_PIN_COMMIT: progress?.merge_commit ?? "", PAWL_PIN_REPO: repo.root } } : [];
+  });
+  if (commands.length === 0) return undefined;
+  const { workspace, close } = await openWorkbench({
+    repo: project.repo,
+    config,
+    sandbox: (await chooseSandbox(config)).isOn,
+  });
+  try {
+    const made = await treeAfter(source, commands, { workspace, signal: options.signal });
+    if ("failure" in made) throw badInput(`The pins were not bumped. ${made.failure}`);
+    if (made.tree === (await workspace.repo.treeOf(source))) return undefined;
+    const message = `Bump the pins of ${others.map(({ name }) => name).join(", ")}\n\nPawl-Run: ${row.id}`;
+    const commit = await workspace.repo.commit({ tree: made.tree, parents: [source], message });
+    await workspace.repo.export(commit, [source]);
+    return commit;
+  } finally {
+    await close({ keep: true });
+  }
+}
+
+function whereItStands({ name }: Part, { repos }: Row): string {
+  const names = repos.map((other) => other.name).join(", ");
+  if (name)
+    return `This batch spans repositories. This one is ${name}: build only its part. The one that uses it is changed afterwards.`;
+  return (
+    names &&
+    `This batch spans repositories. Its part in ${names} has landed, and any pins are bumped: build only this repository's part.`
+  );
+}
+
+async function start(
+  part: Part,
+  earlier: Part[],
+  row: Row,
+  backdrop: Backdrop,
+  options: Backdrop["options"],
+): Promise<unknown> {
+  const { project, config, templates } = backdrop;
+  const { blobs } = project;
+  const request = await withIssueText(await blobs.get(row.intent), project.repo, config);
+  const intent = [intentWithAcceptance(request, row), whereItStands(part, row)].filter(Boolean).join("\n\n");
+  const design = row.design && (await blobs.get(row.design));
+  const batch: BatchStart = {
+    // A batch that was added as a bare reference to an issue takes the issue's title.
+    title: request.startsWith(await blobs.get(row.intent)) || !/#\d+$|\/issues\//.test(row.title) ? row.title : request,
+    brief: implementBrief(templates.implement, project.ledger, row, { intent, design }),
+    fixTemplate: templates.fix,
+    reviewFocus: row.review_focus,
+    pins: part.name ? undefined : (source) => bumpPins(source, earlier, row, backdrop),
+  };
+  // A plan's paths are those of the ledger's own repository.
+  const planned = row.plan && !part.name ? (JSON.parse(await blobs.get(row.plan)) as object) : undefined;
+  const plan = planned ?? (row.plan === false ? false : options.plan);
+  return startRun({ ...options, intent, slug: row.id, plan }, batch);
+}
+
+/** Starts or resumes the batch's runs in turn, until one does not land. Rejects if one cannot start. */
+export async function advance(row: Row, backdrop: Backdrop): Promise<void> {
+  const { project, options } = backdrop;
+  let parts = await partsOf(project.repo, row);
+  for (let index = 0; index < parts.length && !options.signal?.aborted; index++) {
+    const part = parts[index] as Part;
+    if (part.progress?.status === "merged") continue;
+    // A run tells its own repository's ledger, which for another repository is not this one.
+    const follower = part.name ? new LedgerFollower(project.repo, row.id, options.onNotice) : undefined;
+    const own: Backdrop["options"] = {
+      ...options,
+      ...(part.name && { config: undefined, sourceBranch: undefined }),
+      repo: part.repo.root,
+      onEvent(record, report) {
+        follower?.onEvent(record.payload);
+        options.onEvent?.(record, report);
+      },
+    };
+    // A run that has started keeps the config that it froze.
+    const going = part.store
+      ? resume({ ...own, slug: row.id, config: undefined })
+      : start(part, parts.slice(0, index), row, backdrop, own);
+    await going.finally(() => follower?.finish());
+    if (index === parts.length - 1) return;
+    parts = await partsOf(project.repo, row);
+    if (parts[index]?.progress?.status !== "merged") return;
+  }
+}

@@ -1,0 +1,133 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { matcher } from "@pawl/floor";
+import type { Repository } from "@pawl/git";
+import { type Checkpoint, finishedPhases, type Ledger, phasesOf, renderCheckpoint } from "@pawl/ledger";
+import { nearest } from "@pawl/plan";
+import { loadConfig } from "../config/load";
+import type { Config } from "../config/schema";
+import { badInput } from "../errors";
+import { inGateTurn } from "../gate/turn";
+import { openRepository, pinSource } from "../input/repository";
+import { type Bench, type GateOptions, openBench } from "../merge-gate/bench";
+import { type News, notify } from "../notify";
+import { LEDGER_REF, ProjectStore } from "./project-store";
+import { pushLedger } from "./push";
+import { determinism, fullGate, type Step, screenshots, withEveryCheck } from "./sweep";
+import { syncLedger } from "./sync";
+
+export interface CheckpointOptions extends GateOptions {
+  /** Default: the first finished phase that awaits approval, else the last finished one, else the whole project. */
+  phase?: string;
+  /** Lets the next phase start, if the checkpoint passes. */
+  approve?: boolean;
+  /** Default: the current branch. */
+  sourceBranch?: string;
+}
+
+export interface CheckpointReport extends Checkpoint {
+  /** The next phase is held until this one is approved. */
+  awaits_approval: boolean;
+  /** The report for the owner, in Markdown, and its name for `git show`. */
+  report: string;
+  file: string;
+}
+
+function choosePhase(ledger: Ledger, config: Config, { phase, approve }: CheckpointOptions): string | null {
+  const finished = finishedPhases(ledger);
+  if (phase !== undefined && !phasesOf(ledger).includes(phase)) {
+    const similar = nearest(phase, phasesOf(ledger));
+    throw badInput(`No batch has the phase ${phase}.${similar ? ` Did you mean ${similar}?` : ""}`);
+  }
+  const unapproved = config.checkpoint?.wait ? finished.find((name) => !ledger.approvedPhases.has(name)) : undefined;
+  const chosen = phase ?? unapproved ?? finished.at(-1) ?? null;
+  if (approve && chosen === null) throw badInput("No phase is finished. To approve one all the same, name it.");
+  return chosen;
+}
+
+/** Whether the phase's landings changed one of the files that screens are made from. */
+async function shippedScreens(
+  { repo, ledger }: ProjectStore,
+  phase: string | null,
+  paths: string[] | undefined,
+): Promise<boolean> {
+  if (!paths || phase === null) return true;
+  const isScreen = matcher(paths);
+  for (const { phase: own, merge_commit: commit } of ledger.rows.values()) {
+    if (own === phase && commit && (await repo.changes(`${commit}^`, commit)).some((change) => isScreen(change.path)))
+      return true;
+  }
+  return false;
+}
+
+async function onSource<T>(
+  repo: Repository,
+  options: CheckpointOptions,
+  work: (commit: string, bench: Bench) => Promise<T>,
+): Promise<T> {
+  const { branch, commit } = await pinSource(repo, options.sourceBranch);
+  const loaded = await loadConfig(repo, { file: options.config, commit, label: branch });
+  const bench = await openBench(repo, commit, { ...loaded, config: withEveryCheck(loaded.config) }, options);
+  return work(commit, bench).finally(bench.close);
+}
+
+async function sweep(project: ProjectStore, phase: string | null, commit: string, bench: Bench): Promise<Checkpoint> {
+  const { config, signal, onNotice } = bench;
+  const steps: Step[] = [{ name: "full gate", ...(await fullGate(commit, bench)) }];
+  for (const [name, other] of Object.entries(config.ledger?.repositories ?? {})) {
+    const repo = await openRepository(path.resolve(project.repo.root, other.path));
+    steps.push({ name: `full gate of ${name}`, ...(await onSource(repo, { signal, onNotice }, fullGate)) });
+  }
+  for (const [name, run] of Object.entries(config.checkpoint?.determinism ?? {}))
+    steps.push(await determinism(name, run, commit, bench));
+  const screens = config.checkpoint?.screenshots;
+  const dir = path.join(project.dir, "screenshots", `${commit.slice(0, 12)}-${randomUUID().slice(0, 8)}`);
+  if (screens && (await shippedScreens(project, phase, screens.paths)))
+    steps.push(await screenshots(screens.run, commit, dir, bench));
+  return {
+    phase,
+    commit,
+    passed: steps.every(({ passed }) => passed),
+    steps: steps.map((step) => ({ ...step, detail: bench.redact(step.detail) })),
+    screenshots: fs.existsSync(dir) ? fs.readdirSync(dir).map((name) => path.join(dir, name)) : [],
+  };
+}
+
+function newsOf({ phase, passed, awaits_approval, commit, file }: CheckpointReport): News | undefined {
+  if (passed && !awaits_approval) return undefined;
+  const message = `The checkpoint${phase ? ` of ${phase}` : ""} ${passed ? "waits for you" : "failed"}. Read it with: git show ${file}`;
+  return {
+    event: passed ? "needs_owner" : "failed",
+    run: null,
+    status: null,
+    commit,
+    message,
+    next: passed ? "pawl checkpoint --approve" : null,
+  };
+}
+
+/** The sweep at a phase's end, and its report. Results that the gate already has for this very tree are reused. */
+export async function checkpoint(options: CheckpointOptions = {}): Promise<CheckpointReport> {
+  const project = await ProjectStore.open(await openRepository(options.repo));
+  const { repo, ledger } = project;
+  await syncLedger(project);
+  return onSource(repo, options, async (commit, bench) => {
+    const { config, signal, onNotice } = bench;
+    const phase = choosePhase(ledger, config, options);
+    const taken = await inGateTurn(() => sweep(project, phase, commit, bench), signal, onNotice);
+    const report = renderCheckpoint(ledger, taken);
+    let name = "";
+    await project.step(async () => {
+      name = `checkpoints/${ledger.checkpoints.length + 1}.md`;
+      const approval =
+        options.approve && taken.passed && phase !== null ? [{ type: "checkpoint_approved", phase } as const] : [];
+      return [await project.file(name, report), { type: "checkpoint_taken", checkpoint: taken }, ...approval];
+    });
+    const awaits_approval = Boolean(config.checkpoint?.wait) && phase !== null && !ledger.approvedPhases.has(phase);
+    const result = { ...taken, awaits_approval, report, file: `${LEDGER_REF}:${name}` };
+    await pushLedger(repo, config, onNotice);
+    await notify(repo, config, newsOf(result), onNotice);
+    return result;
+  });
+}

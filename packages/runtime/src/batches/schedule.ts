@@ -1,0 +1,78 @@
+import { finishedPhases, holdOn, inPickOrder, type PickRules, type Row } from "@pawl/ledger";
+import { faultOf } from "../errors";
+import { MergeQueue } from "../merge-gate/queue";
+import { notify } from "../notify";
+import { advance, type Backdrop } from "./advance";
+import { progressIn } from "./progress";
+import { syncLedger } from "./sync";
+
+export interface Schedule extends Omit<Backdrop, "options"> {
+  rules: PickRules;
+  parallel: number;
+  signal?: AbortSignal;
+  /** Whether the owner asked for this batch, in a way that covers its present status. */
+  wants(row: Row): boolean;
+  optionsFor(id: string): Backdrop["options"];
+  atPhaseEnd(phase: string): Promise<void>;
+}
+
+async function refuse(row: Row, error: unknown, { project, config, optionsFor }: Schedule): Promise<void> {
+  const { id } = row;
+  const [reason, next] = [faultOf(error).message, `pawl batch run ${id}`];
+  await project.append({
+    type: "batch_progressed",
+    id,
+    progress: { ...progressIn(row), status: "blocked", stop: "start", reason, next },
+  });
+  const { onNotice } = optionsFor(id);
+  onNotice?.(reason);
+  const message = `${id} could not start. ${reason}`;
+  await notify(project.repo, config, { event: "failed", run: id, status: null, commit: null, message, next }, onNotice);
+}
+
+/** Runs batches side by side as they become ready, until none can go on. */
+export async function runSchedule(schedule: Schedule): Promise<void> {
+  const { project, rules, parallel, signal } = schedule;
+  const { ledger } = project;
+  const running = new Map<string, Promise<void>>();
+  const tried = new Set<string>();
+  const mergeQueue = new MergeQueue(() => running.size);
+  const isReady = (row: Row): boolean =>
+    !tried.has(row.id) && row.status !== "merged" && schedule.wants(row) && !holdOn(ledger, row, rules);
+
+  const carry = async (row: Row): Promise<void> => {
+    try {
+      await advance(row, { ...schedule, options: { ...schedule.optionsFor(row.id), mergeQueue } });
+    } catch (error) {
+      if (!signal?.aborted) await refuse(row, error, schedule);
+    }
+  };
+  const step = async (): Promise<void> => {
+    for (const { id, stop } of ledger.rows.values()) if (stop === "question" && !running.has(id)) tried.delete(id);
+    const swept = new Set(ledger.checkpoints.map(({ phase }) => phase));
+    for (const phase of finishedPhases(ledger)) if (!swept.has(phase)) await schedule.atPhaseEnd(phase);
+    for (const row of inPickOrder(ledger)
+      .filter(isReady)
+      .slice(0, parallel - running.size)) {
+      tried.add(row.id);
+      running.set(
+        row.id,
+        carry(row).finally(() => running.delete(row.id)),
+      );
+    }
+  };
+  try {
+    while (!signal?.aborted) {
+      // One that ends during this round has settled by the end of it, so another round follows.
+      const before = [...running.values()];
+      await syncLedger(project);
+      await step();
+      if (before.length + running.size === 0) break;
+      await Promise.race([...before, ...running.values()]);
+    }
+  } finally {
+    await Promise.allSettled(running.values());
+    await mergeQueue.close();
+  }
+  await syncLedger(project);
+}

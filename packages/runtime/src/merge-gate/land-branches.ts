@@ -1,0 +1,118 @@
+import type { Verdict } from "@pawl/floor";
+import type { Repository } from "@pawl/git";
+import { nearest } from "@pawl/plan";
+import { lockHolder } from "@pawl/process";
+import { ProjectStore } from "../batches/project-store";
+import { syncLedger } from "../batches/sync";
+import { loadConfig } from "../config/load";
+import { badInput, listed } from "../errors";
+import { landingSubject } from "../gate/messages";
+import { checkLanding } from "../gate/preflight";
+import { targetOf } from "../gate/source";
+import { openRepository, pinSource } from "../input/repository";
+import { notify } from "../notify";
+import { featureBranch } from "../runs/claim";
+import { allowancesOf, type Tuning } from "../runs/options";
+import { ownerLock, slugsOf } from "../store/places";
+import { type GateOptions, openBench } from "./bench";
+import { type Entry, type Fate, mergeGate } from "./merge-gate";
+
+export interface LandOptions extends GateOptions, Pick<Tuning, "allowTestChange" | "allow"> {
+  /** Of two that clash, the earlier lands. */
+  branches: string[];
+  /** Default: the current branch, or the default branch if the current one is being landed. */
+  into?: string;
+  strict?: boolean;
+  /** Deletes the local branches whose commits the source then has. */
+  deleteBranches?: boolean;
+}
+
+export interface LandReport {
+  into: string;
+  /** The commit that holds what landed. */
+  commit: string | null;
+  landed: string[];
+  refused: { branch: string; reason: string; floor?: Verdict }[];
+}
+
+async function headsOf(repo: Repository, names: string[], into: string): Promise<Map<string, string>> {
+  const local = await repo.branches();
+  const heads = new Map<string, string>();
+  const faults = names.length === 0 ? ["Name at least one."] : [];
+  for (const name of names) {
+    const head = local.get(name) ?? (await repo.resolve(name));
+    const similar = head ? undefined : nearest(name, local.keys());
+    if (name === into) faults.push(`${name} is the branch to land on. Name another with --into.`);
+    else if (head) heads.set(name, head);
+    else faults.push(`There is no branch ${name}.${similar ? ` Did you mean ${similar}?` : ""}`);
+  }
+  if (faults.length > 0) throw badInput(listed("The branches cannot be landed", faults));
+  return heads;
+}
+
+function busyFate(repo: Repository, branch: string): Fate | undefined {
+  const slug = slugsOf(repo).find((name) => branch === featureBranch(name) && lockHolder(ownerLock(repo, name)));
+  return slug ? { outcome: "refused", reason: `The run ${slug} is still working on it.` } : undefined;
+}
+
+async function deleteLanded(repo: Repository, entries: Entry[], commit: string): Promise<void> {
+  const held = new Map<string, string>();
+  for (const { branch, head } of entries) if (await repo.isAncestor(head, commit)) held.set(branch, head);
+  await repo.deleteBranches(held);
+}
+
+function reportOf(into: string, entries: Entry[], fateOf: (entry: Entry) => Fate | undefined): LandReport {
+  const report: LandReport = { into, commit: null, landed: [], refused: [] };
+  for (const entry of entries) {
+    const fate = fateOf(entry);
+    if (fate?.outcome === "landed") {
+      report.landed.push(entry.branch);
+      // One with no verdict had landed before.
+      if (fate.verdict || report.commit === null) report.commit = fate.commit;
+    } else if (fate) {
+      report.refused.push({
+        branch: entry.branch,
+        reason: fate.reason,
+        floor: "verdict" in fate ? fate.verdict : undefined,
+      });
+    }
+  }
+  return report;
+}
+
+/** The merge gate for any branches: they are gated together, and those that pass land as one commit. */
+export async function landBranches(options: LandOptions): Promise<LandReport> {
+  const names = [...new Set(options.branches)];
+  const terms = { strict: options.strict, allowances: allowancesOf(options) };
+  const repo = await openRepository(options.repo);
+  const isOnOne = options.into === undefined && names.includes((await repo.currentBranch()) ?? "");
+  const source = await pinSource(repo, isOnOne ? await repo.defaultBranch() : options.into, "--into");
+  const heads = await headsOf(repo, names, source.branch);
+  const loaded = await loadConfig(repo, { file: options.config, commit: source.commit, label: source.branch });
+  const { config } = loaded;
+  const target = targetOf(repo, source.branch, config);
+  await checkLanding(target, source.commit);
+  const entries = [...heads].map(([branch, head]): Entry => {
+    const message = landingSubject(config, { title: `Merge ${branch}`, slug: branch });
+    return { branch, head, name: branch, message, terms };
+  });
+  const busy = new Map(entries.map((entry) => [entry, busyFate(repo, entry.branch)]));
+
+  const project = await ProjectStore.open(repo);
+  const bench = await openBench(repo, source.commit, loaded, options);
+  const idle = entries.filter((entry) => !busy.get(entry));
+  const fates = await mergeGate(idle, { target, bench, project }).finally(bench.close);
+  const report = reportOf(source.branch, entries, (entry) => busy.get(entry) ?? fates.get(entry));
+  await syncLedger(project);
+  if (options.deleteBranches && report.commit) await deleteLanded(repo, idle, report.commit);
+  const news = { run: null, status: null, next: null };
+  if (report.commit) {
+    const message = `${report.landed.join(", ")} landed on ${source.branch}.`;
+    await notify(repo, config, { ...news, event: "landed", commit: report.commit, message }, options.onNotice);
+  }
+  if (report.refused.length > 0) {
+    const message = report.refused.map(({ branch, reason }) => `${branch} was refused. ${reason}`).join("\n");
+    await notify(repo, config, { ...news, event: "failed", commit: null, message }, options.onNotice);
+  }
+  return report;
+}
