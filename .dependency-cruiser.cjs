@@ -60,6 +60,12 @@ module.exports = {
       },
     },
     {
+      name: "the-browser-gets-only-types-from-node",
+      severity: "error",
+      from: { path: "^apps/server/ui/" },
+      to: { pathNot: ["^apps/server/ui/", "/preact/"], dependencyTypesNot: ["type-only"] },
+    },
+    {
       name: "no-cycle",
       severity: "error",
       from: {},
@@ -68,7 +74,7 @@ module.exports = {
     { name: "no-unresolved-import", severity: "error", from: {}, to: { couldNotResolve: true } },
   ],
   options: {
-    exclude: { path: "^(packages|apps)/[^/]+/(dist|test|tsup\\.config\\.ts)" },
+    exclude: { path: "^(packages|apps)/[^/]+/(dist|test|tsup\\.\\w+\\.ts)" },
     doNotFollow: { path: "node_modules" },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: {

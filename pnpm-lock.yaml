@@ -68,9 +68,55 @@ importers:
       '@pawl/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@pawl/server':
+        specifier: workspace:^
+        version: link:../server
       commander:
         specifier: ^14.0.0
         version: 14.0.3
+
+  apps/server:
+    dependencies:
+      '@hono/node-server':
+        specifier: ^2.1.13
+        version: 2.1.13(hono@4.13.28)
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(zod@4.6.7)
+      '@pawl/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@pawl/events':
+        specifier: workspace:^
+        version: link:../../packages/events
+      '@pawl/fix-loop':
+        specifier: workspace:^
+        version: link:../../packages/fix-loop
+      '@pawl/floor':
+        specifier: workspace:^
+        version: link:../../packages/floor
+      '@pawl/plan':
+        specifier: workspace:^
+        version: link:../../packages/plan
+      '@pawl/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      hono:
+        specifier: ^4.13.0
+        version: 4.13.28
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
+      playwright-core:
+        specifier: ^1.64.1
+        version: 1.66.1
+      preact:
+        specifier: ^10.27.0
+        version: 10.29.8
 
   packages/core:
     dependencies:
@@ -1757,6 +1803,11 @@ packages:
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
 
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   postcss-load-config@6.0.1:
     resolution: {integrity: sha512-oPtTM4oerL+UXmx+93ytZVN82RrlY/wPUV8IeDxFrzIjXOLF1pN+EmKPLbubvKHT2HC20xXsCAH2Z+CKV6Oz/g==}
     engines: {node: '>= 18'}
@@ -1778,6 +1829,14 @@ packages:
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
+
+  preact@10.29.8:
+    resolution: {integrity: sha512-ej2aVZ+vZ8WO7tvlQWRM9N63A0KzF9q4mWJfDUHgYaIofWY9hu74QdnQrjoPMmZi2/nZ5gN0bJCQF49xQqx09Q==}
+    peerDependencies:
+      preact-render-to-string: '>=5'
+    peerDependenciesMeta:
+      preact-render-to-string:
+        optional: true
 
   prettier@2.8.8:
     resolution: {integrity: sha512-tdN8qQGvNjw4CHbY+XXk0JgCXn9QiF21a55rBe5LJAU+kDyC4WQn4+awm2Xfk2lQMk5fKup9XgzTZtGkjBdP9Q==}
@@ -3536,6 +3595,8 @@ snapshots:
       mlly: 1.8.2
       pathe: 2.0.3
 
+  playwright-core@1.66.1: {}
+
   postcss-load-config@6.0.1(postcss@8.5.35)(yaml@2.9.1):
     dependencies:
       lilconfig: 3.1.5
@@ -3548,6 +3609,8 @@ snapshots:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  preact@10.29.8: {}
 
   prettier@2.8.8: {}
 

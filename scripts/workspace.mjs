@@ -8,7 +8,7 @@ const commands = {
   demo: ["node", "apps/cli/dist/pawl.js", "demo"],
   test: ["turbo", "run", "test", "--continue", "--concurrency=2"],
   lint: ["biome", "check", "--error-on-warnings"],
-  typecheck: ["tsc"],
+  typecheck: ["tsc", "--build", ".", "apps/server/ui"],
   imports: ["depcruise", "packages", "apps"],
 };
 

@@ -1,4 +1,9 @@
 import { program } from "../../tsup.base";
+import { embedUi } from "../server/tsup.plugin";
 import { copyGrammars } from "./copy-grammars";
 
-export default { ...program({ pawl: "src/pawl.ts" }), onSuccess: async () => copyGrammars() };
+export default {
+  ...program({ pawl: "src/pawl.ts" }),
+  esbuildPlugins: [embedUi],
+  onSuccess: async () => copyGrammars(),
+};

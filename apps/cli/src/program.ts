@@ -13,9 +13,11 @@ import { hookCommand } from "./commands/hook";
 import { initCommand } from "./commands/init";
 import { landCommand } from "./commands/land";
 import { logCommand } from "./commands/log";
+import { mcpCommand } from "./commands/mcp";
 import { planCommand } from "./commands/plan";
 import { resumeCommand } from "./commands/resume";
 import { runCommand } from "./commands/run";
+import { serveCommand } from "./commands/serve";
 import { statusCommand } from "./commands/status";
 import { verifyCommand } from "./commands/verify";
 
@@ -38,6 +40,8 @@ const COMMANDS = [
   checkpointCommand,
   landCommand,
   verifyCommand,
+  serveCommand,
+  mcpCommand,
   gcCommand,
 ];
 

@@ -28,6 +28,7 @@ export { type Verification, type VerifyOptions, verify } from "./receipts/verify
 export { type GcOptions, type GcReport, gc } from "./runs/gc";
 export { type CallRecord, type EventsOptions, listRuns, readCall, readEvents, status } from "./runs/inspect";
 export { type PlanOptions, plan } from "./runs/plan";
+export { openRuns, type RunReader, type Runs } from "./runs/reader";
 export { type ResumeOptions, resume } from "./runs/resume";
 export { type RunOptions, run } from "./runs/run";
 export { answer, cancel } from "./runs/steer";

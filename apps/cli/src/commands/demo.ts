@@ -21,7 +21,12 @@ export function demoCommand(program: Command): void {
           runtime.run({ ...observer, repo, intent, slug: "demo", signal }),
         );
         const result = runResult(report, { repo });
-        const tour = [`cd ${shellWord(repo)}`, "git log --graph --oneline", "pawl log demo"]
+        const tour = [
+          `cd ${shellWord(repo)}`,
+          "git log --graph --oneline",
+          "pawl log demo",
+          "pawl serve --open    # the run in your browser",
+        ]
           .map((line) => `  ${line}`)
           .join("\n");
         return {

@@ -53,7 +53,7 @@ export class RunStore {
   readonly dir: string;
   readonly blobs: BlobStore;
   redact: Redactor = createRedactor();
-  /** Called for each record after those that were there at the opening. */
+  /** Called for each record from when it is set. */
   onRecord: ((record: LogRecord<RunEvent>) => void) | undefined;
   #log!: EventLog<RunEvent>;
   #state: RunState | undefined;
@@ -67,8 +67,9 @@ export class RunStore {
   }
 
   /** Opens the log, which need not exist yet. */
-  static async create(repo: Repository, slug: string): Promise<RunStore> {
+  static async create(repo: Repository, slug: string, onRecord?: RunStore["onRecord"]): Promise<RunStore> {
     const store = new RunStore(repo, slug);
+    store.onRecord = onRecord;
     store.#log = await EventLog.open({
       file: logFile(repo, slug),
       schema: runEventSchema,
@@ -81,9 +82,9 @@ export class RunStore {
     return store;
   }
 
-  static async open(repo: Repository, slug: string): Promise<RunStore> {
+  static async open(repo: Repository, slug: string, onRecord?: RunStore["onRecord"]): Promise<RunStore> {
     requireRun(repo, slug);
-    return RunStore.create(repo, slug);
+    return RunStore.create(repo, slug, onRecord);
   }
 
   get hasStarted(): boolean {

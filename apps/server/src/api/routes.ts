@@ -1,0 +1,26 @@
+import path from "node:path";
+import { z } from "zod";
+import { openApiOf } from "./openapi";
+import { type Route, route } from "./route";
+import { RUN_ROUTES } from "./run-routes";
+import { projectSchema } from "./views";
+
+export const ROUTES: Route[] = [
+  ...RUN_ROUTES,
+  route({
+    method: "get",
+    path: "/api/project",
+    id: "getProject",
+    summary: "The repository that is served.",
+    response: projectSchema,
+    handle: ({ shelf: { root } }) => ({ name: path.basename(root), root }),
+  }),
+  route({
+    method: "get",
+    path: "/api/openapi.json",
+    id: "getOpenApi",
+    summary: "This document.",
+    response: z.object({ openapi: z.string() }),
+    handle: () => openApiOf(ROUTES),
+  }),
+];

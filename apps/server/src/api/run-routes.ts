@@ -1,0 +1,162 @@
+import { runEventSchema } from "@pawl/core";
+import { redactStrings } from "@pawl/events";
+import { chunkSchema, requirementSchema } from "@pawl/plan";
+import { type RunReader, readCall } from "@pawl/runtime";
+import { z } from "zod";
+import { streamEvents } from "../http/event-stream";
+import { Refusal } from "../refusal";
+import { parseDiff } from "../runs/diff";
+import { reportSchema } from "./report";
+import { answerRequest, resumeRequest, startRequest } from "./requests";
+import { parseRequest, type Route, route, wholeNumber } from "./route";
+import { callSchema, type Diff, diffSchema, timelineSchema } from "./views";
+
+const ofRun = z.object({ slug: z.string() });
+const accepted = z.object({ slug: z.string() });
+
+async function diffOf(reader: RunReader, { base, head }: { base: string; head: string }): Promise<Diff> {
+  const patch = await reader.diff(base, head);
+  if (patch === undefined) throw new Refusal("not_found", `git no longer has the commit ${head}: it has been pruned.`);
+  return { base, head, files: parseDiff(patch, await reader.redactor()) };
+}
+
+const READING = [
+  route({
+    method: "get",
+    path: "/api/runs",
+    id: "listRuns",
+    summary: "Every run of the repository, oldest first, whoever started it.",
+    response: z.object({
+      runs: z.array(reportSchema),
+      unreadable: z.array(z.object({ slug: z.string(), message: z.string() })).optional(),
+    }),
+    handle: ({ shelf }) => shelf.list(),
+  }),
+  route({
+    method: "get",
+    path: "/api/runs/{slug}",
+    id: "getRun",
+    summary: "A run's report.",
+    params: ofRun,
+    response: reportSchema,
+    handle: async ({ shelf, params }) => (await shelf.get(params.slug)).reader.report(),
+  }),
+  route({
+    method: "get",
+    path: "/api/runs/{slug}/events",
+    id: "streamEvents",
+    summary: "The run's log as server-sent events, each with its seq as the id. It ends when the run has landed.",
+    params: ofRun.extend({
+      after: wholeNumber.optional().describe("Leave out the events up to this seq. Last-Event-ID overrides it."),
+      follow: z.enum(["true", "false"]).optional().describe("false ends the stream at the end of the log."),
+    }),
+    isStream: true,
+    response: z.object({ seq: z.int(), time: z.string(), type: z.string(), payload: runEventSchema }),
+    async handle({ shelf, params, outgoing }) {
+      const lastId = outgoing.req.headers["last-event-id"];
+      const after = lastId ? parseRequest(wholeNumber, lastId, "Last-Event-ID") : (params.after ?? 0);
+      await streamEvents(await shelf.get(params.slug), outgoing, { after, follow: params.follow !== "false" });
+    },
+  }),
+  route({
+    method: "get",
+    path: "/api/runs/{slug}/timeline",
+    id: "getTimeline",
+    summary: "The run's attempts, gates and other steps.",
+    params: ofRun,
+    response: timelineSchema,
+    async handle({ shelf, params }) {
+      const { seq, steps } = (await shelf.get(params.slug)).timeline;
+      return { seq, steps };
+    },
+  }),
+  route({
+    method: "get",
+    path: "/api/runs/{slug}/plan",
+    id: "getPlan",
+    summary: "The intent, and the plan in force.",
+    params: ofRun,
+    response: z.object({
+      intent: z.string(),
+      plan: z.object({ chunks: z.array(chunkSchema), requirements: z.array(requirementSchema) }).nullable(),
+    }),
+    async handle({ shelf, params }) {
+      const { reader } = await shelf.get(params.slug);
+      const whole = { intent: await reader.intent(), plan: (await reader.plan()) ?? null };
+      return redactStrings(whole, await reader.redactor(), { keepKeys: ["id", "deps"] });
+    },
+  }),
+  route({
+    method: "get",
+    path: "/api/runs/{slug}/diff",
+    id: "getDiff",
+    summary: "The diff of the whole feature, or of one attempt.",
+    params: ofRun.extend({ step: wholeNumber.optional().describe("The attempt's id in the timeline.") }),
+    response: diffSchema,
+    async handle({ shelf, params: { slug, step } }) {
+      const { reader, timeline } = await shelf.get(slug);
+      const change = step === undefined ? reader.feature() : timeline.steps[step - 1]?.change;
+      if (!change) throw new Refusal("not_found", `The run ${slug} has no step ${step} that changed files.`);
+      return diffOf(reader, change);
+    },
+  }),
+  route({
+    method: "get",
+    path: "/api/runs/{slug}/calls/{call}",
+    id: "getCall",
+    summary: "The prompt and the transcript of one agent call.",
+    params: ofRun.extend({ call: wholeNumber }),
+    response: callSchema,
+    async handle({ shelf, params: { slug, call } }) {
+      const { steps } = (await shelf.get(slug)).timeline;
+      if (!steps.some(({ calls }) => calls.some((made) => made.call === call)))
+        throw new Refusal("not_found", `The run ${slug} has no call ${call}. Its timeline lists them.`);
+      return readCall({ repo: shelf.root, slug, call });
+    },
+  }),
+];
+
+const STEERING = [
+  route({
+    method: "post",
+    path: "/api/runs",
+    id: "startRun",
+    summary: "Start a run. The answer comes once the start is in its log.",
+    body: startRequest,
+    status: 202,
+    response: accepted,
+    handle: async ({ pilot, body }) => ({ slug: await pilot.start(body) }),
+  }),
+  route({
+    method: "post",
+    path: "/api/runs/{slug}/resume",
+    id: "resumeRun",
+    summary: "Go on with a run that has stopped and not landed.",
+    params: ofRun,
+    body: resumeRequest,
+    status: 202,
+    response: accepted,
+    handle: async ({ pilot, params, body }) => ({ slug: await pilot.resume(params.slug, body) }),
+  }),
+  route({
+    method: "post",
+    path: "/api/runs/{slug}/cancel",
+    id: "cancelRun",
+    summary: "Stop a run and keep its work. The answer comes once it has stopped.",
+    params: ofRun,
+    response: reportSchema,
+    handle: ({ pilot, params }) => pilot.cancel(params.slug),
+  }),
+  route({
+    method: "post",
+    path: "/api/runs/{slug}/answer",
+    id: "answerQuestion",
+    summary: "Answer a question that blocks a run or batch.",
+    params: ofRun,
+    body: answerRequest,
+    response: reportSchema,
+    handle: ({ pilot, params, body }) => pilot.answer(params.slug, body),
+  }),
+];
+
+export const RUN_ROUTES: Route[] = [...READING, ...STEERING];

@@ -1,0 +1,23 @@
+import { type CheckOptions, check } from "@pawl/runtime";
+import { z } from "zod";
+import type { Toolbox } from "./toolbox";
+
+// It takes no allowance and no config: the agent that is judged must not be the one to excuse a finding.
+const input = z.strictObject({
+  base: z.string().optional().describe("Judge from the merge base with this ref. Default: the default branch."),
+  head: z.string().optional().describe("Default: the working tree, with uncommitted and untracked files."),
+  scope: z.array(z.string()).optional().describe("Globs of the files that may change. Default: any."),
+  strict: z.boolean().optional().describe("Also block lint rules turned off, and suppressions without a reason."),
+});
+
+export function addCheckTool(toolbox: Toolbox, options: CheckOptions): void {
+  toolbox.add({
+    name: "check",
+    description:
+      "Judge your work by Pawl's floor. It runs the project's tests and linters in a checkout of its own, and looks " +
+      "for broken, skipped or weakened tests, new diagnostics and secrets. It changes no file and calls no model. " +
+      'The work passes if `passed` is true; otherwise mend each finding whose severity is "block".',
+    input,
+    call: (given, signal) => check({ ...given, ...options, signal }),
+  });
+}

@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RunReport } from "@pawl/runtime";
+import { z } from "zod";
+import { answerRequest, resumeRequest, startRequest } from "../api/requests";
+import type { Services } from "../runs/services";
+import type { Shelf } from "../runs/shelf";
+import type { Toolbox } from "./toolbox";
+
+const POLL_MS = 200;
+const MOST_STEPS = 20;
+const MOST_FINDINGS = 10;
+
+const slug = z.string().describe("The run's name.");
+
+const followInput = z.strictObject({
+  slug,
+  wait_secs: z.number().min(0).max(600).default(45).describe("The longest to wait for the run to stop."),
+});
+
+/** An agent pays for each word that it reads, so this has only what decides its next step. */
+function digestOf(report: RunReport): object {
+  const { slug, status, merged, final_commit, pr_url, failure, next, questions, verify, resources } = report;
+  const blocks = (verdict: RunReport["feature_floor"]): object[] | undefined =>
+    verdict?.passed === false
+      ? verdict.findings.filter(({ severity }) => severity === "block").slice(0, MOST_FINDINGS)
+      : undefined;
+  const chunks = report.chunks.map(({ id, state, attempts, reason, floor }) => ({
+    id,
+    state,
+    attempts,
+    reason,
+    blocked_by: blocks(floor),
+  }));
+  const blocked_by = blocks(report.feature_floor);
+  return {
+    slug,
+    status,
+    merged,
+    final_commit,
+    pr_url,
+    failure,
+    next,
+    questions,
+    chunks,
+    blocked_by,
+    verify,
+    resources,
+  };
+}
+
+async function follow(
+  shelf: Shelf,
+  { slug, wait_secs }: z.output<typeof followInput>,
+  signal: AbortSignal,
+): Promise<object> {
+  const deadline = Date.now() + wait_secs * 1000;
+  while (true) {
+    const { reader, timeline } = await shelf.get(slug);
+    const report = reader.report();
+    if (report.status !== "running" || Date.now() >= deadline) {
+      const latest_steps = timeline.steps
+        .slice(-MOST_STEPS)
+        .map(({ title, chunks, result, summary }) => ({ title, chunks, result, summary }));
+      return { ...digestOf(report), latest_steps };
+    }
+    await sleep(POLL_MS, undefined, { signal });
+  }
+}
+
+export function addRunTools(toolbox: Toolbox, { shelf, pilot }: Services): void {
+  toolbox.add({
+    name: "start_run",
+    description:
+      "Have Pawl plan, build, gate, review and land a feature, from committed code. It calls paid agents, within the " +
+      "owner's limits, and merges into the source branch if all passes. It returns at once: use follow_run next.",
+    input: startRequest.pick({ intent: true, plan: true, slug: true, files: true, source_branch: true }),
+    call: async (request) => ({ slug: await pilot.start(request) }),
+  });
+  toolbox.add({
+    name: "follow_run",
+    description:
+      "Wait until a run stops, and get its status, questions, chunks and latest steps. If the status is still " +
+      '"running", call again. "merged" means landed; "blocked" with an unanswered question needs answer_question.',
+    input: followInput,
+    isReadOnly: true,
+    call: (input, signal) => follow(shelf, input, signal),
+  });
+  toolbox.add({
+    name: "list_runs",
+    description: "The repository's runs, oldest first.",
+    input: z.strictObject({}),
+    isReadOnly: true,
+    async call() {
+      const { runs, unreadable } = await shelf.list();
+      return {
+        runs: runs.map(({ slug, title, status, started_at }) => ({ slug, title, status, started_at })),
+        unreadable,
+      };
+    },
+  });
+  toolbox.add({
+    name: "answer_question",
+    description: "Answer a coder's question, and let the run go on. If the choice is the user's, ask them first.",
+    input: answerRequest.extend({ slug, resume: z.boolean().default(true).describe("Resume a blocked run.") }),
+    call: async ({ slug, ...request }) => digestOf(await pilot.answer(slug, request)),
+  });
+  toolbox.add({
+    name: "resume_run",
+    description: "Go on with a run that has stopped and not landed, within the limits that it has.",
+    input: resumeRequest.pick({ note: true }).extend({ slug }),
+    call: async ({ slug, ...request }) => ({ slug: await pilot.resume(slug, request) }),
+  });
+  toolbox.add({
+    name: "cancel_run",
+    description: "Stop a run. Its work is kept, and resume_run goes on.",
+    input: z.strictObject({ slug }),
+    call: async ({ slug }) => digestOf(await pilot.cancel(slug)),
+  });
+}

@@ -1,0 +1,67 @@
+import { PassThrough } from "node:stream";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { status } from "@pawl/runtime";
+import { expect, onTestFinished, test } from "vitest";
+import { isAlive, until } from "../../../testing/scratch";
+import { BREAK_PRICE, MEND_PRICE, part } from "../../../testing/store";
+import { serveMcp } from "../src";
+import { ASKS, planOf, project } from "./site";
+
+async function connected() {
+  const { script, repo } = project();
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const served = serveMcp({ repo: repo.dir, input, output });
+  const hangUp = () => {
+    input.end();
+    return served;
+  };
+  onTestFinished(hangUp);
+  const client = new Client({ name: "test", version: "1" });
+  // Despite its name, this transport is only JSON lines over two streams.
+  await client.connect(new StdioServerTransport(output, input));
+  const call = (name: string, given: Record<string, unknown> = {}) => client.callTool({ name, arguments: given });
+  const ask = async (name: string, given?: Record<string, unknown>) => (await call(name, given)).structuredContent;
+  return { script, repo, client, call, ask, hangUp };
+}
+
+test("an agent asks the floor about its uncommitted work, and cannot excuse a finding", async () => {
+  const { repo, ask, call } = await connected();
+  repo.write(BREAK_PRICE);
+  expect(await ask("check")).toMatchObject({ passed: false, findings: [{ rule: "regression", test: "price" }] });
+  expect(await call("check", { allow: ["regression:**"] })).toMatchObject({ isError: true });
+  expect(await ask("check", { base: "nowhere" })).toMatchObject({ error: { code: "setup_error" } });
+  repo.write({ ...MEND_PRICE, ...part("tax") });
+  expect(await ask("check")).toMatchObject({ passed: true });
+});
+
+test("an agent starts a run, follows it, answers its question and sees it land", async () => {
+  const { script, repo, ask, call } = await connected();
+  script.set({ tax: [ASKS, { write: part("tax") }] });
+  expect(await call("start_run", { intent: "Add tax", limits: { max_cost_usd: 0 } })).toMatchObject({ isError: true });
+  expect(await call("follow_run", { slug: "add-tax" })).toMatchObject({ isError: true });
+  expect(await ask("start_run", { intent: "Add tax", plan: planOf("tax") })).toEqual({ slug: "add-tax" });
+  const slug = "add-tax";
+  expect(await ask("follow_run", { slug })).toMatchObject({
+    status: "blocked",
+    questions: [{ id: "Q-1", answer: null }],
+  });
+  await ask("answer_question", { slug, question_id: "Q-1", text: "A fifth" });
+  expect(await ask("follow_run", { slug })).toMatchObject({ status: "merged", final_commit: expect.any(String) });
+  expect(await ask("list_runs")).toMatchObject({ runs: [{ slug, status: "merged" }] });
+  expect(repo.files("main")).toContain("src/tax");
+});
+
+test("an agent cancels and resumes, and its hanging up leaves no process", async () => {
+  const { script, repo, ask, hangUp } = await connected();
+  script.set({ tax: [{ hang: true }] });
+  await ask("start_run", { intent: "Add tax", slug: "tax", plan: planOf("tax") });
+  const first = await until(() => script.pidOfHang, "the agent");
+  expect(await ask("follow_run", { slug: "tax", wait_secs: 0 })).toMatchObject({ status: "running" });
+  expect(await ask("cancel_run", { slug: "tax" })).toMatchObject({ status: "cancelled" });
+  await ask("resume_run", { slug: "tax" });
+  const second = await until(() => script.pidOfHang !== first && script.pidOfHang, "the next agent");
+  await hangUp();
+  expect(isAlive(second as number)).toBe(false);
+  expect((await status({ repo: repo.dir, slug: "tax" })).status).toBe("cancelled");
+});

@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import type { StartRequest } from "../../src/api/requests";
+import { post } from "../data/api";
+import { linkTo } from "../data/location";
+import { FormDialog, textOf } from "../parts/form-dialog";
+
+async function start(form: FormData): Promise<void> {
+  const ceiling = textOf(form, "max_cost_usd");
+  const request: StartRequest = {
+    intent: String(form.get("intent")),
+    slug: textOf(form, "slug"),
+    source_branch: textOf(form, "source_branch"),
+    plan: form.has("no_plan") ? false : undefined,
+    land: form.has("hold") ? "branch" : undefined,
+    limits: ceiling ? { max_cost_usd: Number(ceiling) } : undefined,
+  };
+  const { slug } = await post<{ slug: string }>("runs", request);
+  location.hash = linkTo("runs", slug);
+}
+
+export function NewRun({ onClose }: { onClose(): void }): JSX.Element {
+  return (
+    <FormDialog title="New run" verb="Start run" onSubmit={start} onClose={onClose}>
+      <label>
+        What should be built?
+        <textarea name="intent" rows={6} required placeholder="Describe the feature, and how to tell that it works." />
+      </label>
+      <div class="fields">
+        <label>
+          Name
+          <input name="slug" placeholder="From the request" autocomplete="off" />
+        </label>
+        <label>
+          Source branch
+          <input name="source_branch" placeholder="The current one" autocomplete="off" />
+        </label>
+        <label>
+          Cost limit (USD)
+          <input name="max_cost_usd" type="number" min="0.01" step="any" placeholder="From pawl.yaml" />
+        </label>
+      </div>
+      <label class="choice">
+        <input type="checkbox" name="no_plan" />
+        Skip the planner: this is one small task
+      </label>
+      <label class="choice">
+        <input type="checkbox" name="hold" />
+        Leave the result on its branch until I land it
+      </label>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,63 @@
+// For a process that shows runs for a long time: each log is read once, and then only its new records.
+import type { RunEvent, RunReport } from "@pawl/core";
+import type { LogRecord, Redactor } from "@pawl/events";
+import type { Plan } from "@pawl/plan";
+import { openRepository } from "../input/repository";
+import { redactorFor } from "../session/workbench";
+import { logFile, slugsOf } from "../store/places";
+import { RunStore } from "../store/run-store";
+import type { RepoOptions } from "./options";
+import { frozenConfig } from "./resume";
+
+/** One run, as far as its log has been read. It writes nothing. */
+export interface RunReader {
+  readonly logFile: string;
+  /** Reads what has been logged since. */
+  refresh(): Promise<void>;
+  report(): RunReport;
+  /** Whether a process owns the run. It still does for a moment after the run has stopped. */
+  isOwned(): boolean;
+  /** From the source commit that the feature is built on to the feature's tip. */
+  feature(): { base: string; head: string };
+  /** The intent, the plan and a diff are whole. Pass them through this before they are shown. */
+  redactor(): Promise<Redactor>;
+  intent(): Promise<string>;
+  plan(): Promise<Plan | undefined>;
+  /** A unified diff, or nothing if git no longer has both commits. */
+  diff(base: string, head: string): Promise<string | undefined>;
+}
+
+export interface Runs {
+  /** The top of the repository's working tree. */
+  readonly root: string;
+  slugs(): string[];
+  /** `onRecord` gets every record in order, the existing ones first. */
+  open(slug: string, onRecord?: (record: LogRecord<RunEvent>) => void): Promise<RunReader>;
+}
+
+function readerOf(store: RunStore): RunReader {
+  const { repo } = store;
+  return {
+    logFile: logFile(repo, store.slug),
+    refresh: () => store.refresh(),
+    report: () => store.report(),
+    isOwned: () => store.owner !== undefined,
+    feature: () => ({ base: store.state.source, head: store.state.tip }),
+    redactor: async () => redactorFor(repo, await frozenConfig(store)),
+    intent: () => store.intent(),
+    plan: async () => store.state.plan && store.plan(),
+    async diff(base, head) {
+      const [from, to] = await Promise.all([repo.resolve(base), repo.resolve(head)]);
+      return from && to ? repo.diff(from, to) : undefined;
+    },
+  };
+}
+
+export async function openRuns(options: RepoOptions = {}): Promise<Runs> {
+  const repo = await openRepository(options.repo);
+  return {
+    root: repo.root,
+    slugs: () => slugsOf(repo),
+    open: async (slug, onRecord) => readerOf(await RunStore.open(repo, slug, onRecord)),
+  };
+}
