@@ -51,7 +51,7 @@ pawl_capture() {
   result=$(mktemp "$pawl/results/$1.XXXXXX") || exit 1
   shift
   pawl_disarm
-  printf %s "\${pawl_cwd:-$PWD}" > "$result.cwd"
+  printf %s "$PWD" > "$result.cwd"
   : > "$result.running"
   { "$@" 2>&1; echo $? > "$result"; } | tee -a "$result.out" | \${pawl_filter:-cat}
   read -r status < "$result" && rm "$result.running"

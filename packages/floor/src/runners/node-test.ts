@@ -10,7 +10,7 @@ const count = (name) => flags.filter((flag) => flag.split("=")[0] === name).leng
 const isRunner = process.execArgv.includes("--test");
 const isTestFile = () =>
   script && (!script.includes("/node_modules/") || script.endsWith("/borp/borp.js")) && !process.send &&
-  (/(test|spec)[^/]*(\/[^/]+)?$/.test(script) || require("node:fs").readFileSync(script, "utf8").includes("node:test"));
+  (/(\/tests?\/index|[._-](test|spec))\.\w+$/.test(script) || require("node:fs").readFileSync(script, "utf8").includes("node:test"));
 
 if (process.execArgv.includes(own[0])) {
   globalThis[Symbol.for("pawl.onlyReporter")] = count("--test-reporter") === 1;
