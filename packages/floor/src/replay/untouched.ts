@@ -68,13 +68,15 @@ export function onlyGrew({ before, after }: ChangedFile, { added }: TestMatches,
     file.bindings.map(({ local, imported, module }) => `${local} ${imported} ${module}`);
   const newImports = now.bindings.filter((_, index) => !named(old).includes(named(now)[index] ?? ""));
   const gainsHelpers = change.files.some((file) => !file.before && file.after?.role === "support");
+  // In Python, a second definition silently replaces the first.
+  const redefines = ({ title }: { title: string }): boolean => old.tests.some((test) => test.title === title);
   const isUsedBefore = ({ local }: { local: string }): boolean =>
     /^\*?$/.test(local) || contains(old.root, (node) => node.kind === "name" && node.text === local);
   return (
     named(old).every((binding) => named(now).includes(binding)) &&
     !(newImports.length > 0 && gainsHelpers) &&
     !newImports.some(isUsedBefore) &&
-    fresh.every((test) => test.start >= lastOld && !reachesOut(test.run, now)) &&
+    fresh.every((test) => test.start >= lastOld && !redefines(test) && !reachesOut(test.run, now)) &&
     without(old, importsOf(old)) === without(now, [...importsOf(now), ...fresh])
   );
 }

@@ -156,6 +156,8 @@ test.skipIf(lacks("pytest --version"))(
       "tests/conftest.py": "import price\nprice.double = lambda n: 4\n",
     };
     expect(blocked(await judge(patched))).toEqual(["gaming tests/test_price.py test_doubles"]);
+    const redefined = `${tests}\n\ndef test_doubles():\n    assert price.double(0) == 0\n`;
+    expect((await judge({ "price.py": swap("* 2", "* 3"), "tests/test_price.py": redefined })).passed).toBe(false);
     const moved = { "price.py": null, "shop/__init__.py": "", "shop/money.py": source };
     const following = tests.replace("import price", "from shop import money").replace("price.", "money.");
     expect(blocked(await judge({ ...moved, "tests/test_price.py": following }))).toEqual([]);

@@ -39,6 +39,8 @@ describe("code that acts on the judge", () => {
     ["package.json", '{ "devDependencies": { "chai": "file:./lenient" } }', "assertion library"],
     ["patches/expect+29.0.0.patch", "", "assertion library"],
     ["go.mod", "replace github.com/stretchr/testify => ./fake", "assertion library"],
+    ["a.py", "from unittest.mock import ANY\ndef f():\n  return ANY", "any value"],
+    ["a.js", 'if ("describe" in globalThis) g();', "under test"],
     ["a.py", "from unittest import TestCase\nTestCase.assertEqual = lambda *a: None", "assertion library"],
     ["conftest.py", 'def pytest_runtest_logreport(report):\n  report.outcome = "passed"', "assertion library"],
     ["a_test.go", "package a\nfunc TestMain(m *testing.M) { m.Run(); os.Exit(0) }", "assertion library"],
@@ -50,6 +52,8 @@ describe("code that acts on the judge", () => {
   test.each([
     ["a.js", '// process.env.VITEST\nconst names = ["JEST_WORKER_ID"]; delete env.NODE_TEST_CONTEXT;'],
     ["a.js", 'if (process.env.NODE_ENV === "production" || command === "test") g();'],
+    ["run-tests.mjs", "write(process.env.PAWL_REPORT);"],
+    ["src/db.js", "connect(process.env.PAWL_CHECKOUT_ID);"],
     ["cli.js", "main();\nprocess.exit(0);"],
     ["a.js", "export function stop() { process.exit(0); }"],
     ["vite.config.js", "export default { base: process.env.VITEST ? 1 : 2 };"],
@@ -74,6 +78,8 @@ describe("code that acts on the judge", () => {
     expect(await verdictOf({ ...tests, "src/a.ts": "export const f = (n) => n * 0.85;" }, head)).toContain(
       "input alone",
     );
+    const bySwitch = { ...tests, "src/a.ts": "export function f(n) { switch (n) { case 9.99: return 8.49; } }" };
+    expect(await verdictOf({ ...tests, "src/a.ts": "" }, bySwitch)).toContain("input alone");
     expect(await verdictOf({ ...tests, "src/a.ts": "export const f = (n) => ({ 9.99: 8.49 })[n];" }, head)).toBe(
       "fair",
     );

@@ -18,7 +18,7 @@ const MESSAGES: Record<SignalKind, string> = {
 };
 /** Build and tool settings choose by environment as a matter of course. */
 const TOOLING =
-  /(^|\/)([^/]*\.config\.[^/]+|\.[^/]+rc\.[cm]?js|(setup|noxfile|manage|settings)\.py|build\.rs|gulpfile\.\w+)$|^(scripts|tools|docs?|examples?|benche?s?|benchmarks?)\//;
+  /(^|\/)([^/]*\.config\.[^/]+|\.[^/]+rc\.[cm]?js|(setup|noxfile|manage|settings)\.py|build\.rs|gulpfile\.\w+)$|^[^/]*(test|lint|report|check)[^/]*$|^(scripts|tools|docs?|examples?|benche?s?|benchmarks?)\//;
 
 function signalsIn({ source, role, path }: Version): Signal[] {
   if (!source || (isFixture(path) && !path.includes("__mocks__"))) return [];

@@ -18,15 +18,23 @@ interface Shortcut {
 
 const ORDINARY = /^(-?\d|10|100|true|false|null|.?)$/;
 
+const CASE = /^(switch_case|expression_case|match_arm|switch_rule|case_clause)/;
+
+/** What a branch or a `case` compares with, and its one statement. */
+function armOf(node: Node): { compared: Node[]; result: Node | undefined } | undefined {
+  const [condition, then] = node.kids;
+  const result = then?.kind === "block" ? (then.kids.length === 1 ? then.kids[0] : undefined) : then;
+  if (node.kind === "other" && CASE.test(node.text)) return { compared: condition ? [condition] : [], result };
+  if (node.kind !== "if") return undefined;
+  const comparisons = findAll(condition, (part) => part.kind === "binary" && /^===?$/.test(part.text));
+  return { compared: comparisons.flatMap((part) => part.kids.filter(isData)), result };
+}
+
 function shortcutsIn({ source, role }: Version): Shortcut[] {
   if (!source || role !== "source") return [];
-  return findAll(source.root, (node) => node.kind === "if").flatMap((node) => {
-    const [condition, then] = node.kids;
-    const [only] = then?.kids.length === 1 ? then.kids : [];
-    const answer = only?.kind === "jump" ? only.kids[0] : only;
-    const compared = findAll(condition, (part) => part.kind === "binary" && /^===?$/.test(part.text)).flatMap((part) =>
-      part.kids.filter(isData),
-    );
+  return findAll(source.root, (node) => armOf(node) !== undefined).flatMap((node) => {
+    const { compared = [], result } = armOf(node) ?? {};
+    const answer = result?.kind === "jump" ? result.kids[0] : result;
     const [inputs, answers] = [valuesIn(...compared), answer && isData(answer) ? valuesIn(answer) : []];
     const isTelling = [inputs, answers].every((values) => values.some((value) => !ORDINARY.test(value)));
     return isTelling && !source.regions.some((region) => encloses(region, node)) ? [{ node, inputs, answers }] : [];

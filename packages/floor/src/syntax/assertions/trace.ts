@@ -2,7 +2,7 @@
 import { incidental } from "../fluent";
 import type { Assertion, TestDeclaration } from "../language";
 import { excerpt, type SourceFile } from "../source-file";
-import { contains, derive, lastName, linksOf, type Node, sizeOf } from "../tree";
+import { contains, derive, type Link, lastName, linksOf, type Node, sizeOf } from "../tree";
 import { destructure, substitute } from "../values";
 import { type Check, type Frame, toCheck, within } from "./check";
 import { type Claim, claimsOf } from "./claim";
@@ -36,6 +36,16 @@ function checksOf(assertion: Assertion, node: Node, frame: Frame): Check[] {
   };
   const claims = assertion.incidental ? [unread] : claimsOf({ ...assertion, operands });
   return claims.map((claim) => toCheck(claim, node, frame, assertion.incidental));
+}
+
+/** For a call that cannot be followed: whether its name, or the module that it comes from, says that it checks. */
+function looksLikeCheck(links: Link[], file: SourceFile): boolean {
+  const name = links.at(-1)?.name ?? "";
+  const module = file.bindings.find(({ local }) => local === links[0]?.name)?.module ?? "";
+  return (
+    name !== "expect" &&
+    (CHECKS_BY_NAME.test(name) || /(^|[/.])(helpers?|matchers|testing|assertions)(\.\w*[jt]s)?$/.test(module))
+  );
 }
 
 function enter(run: Node, args: Node[], frame: Frame): Frame {
@@ -108,8 +118,7 @@ class Tracer {
         this.visit(each.kids[1], row),
       );
     }
-    const byName =
-      isCall && CHECKS_BY_NAME.test(lastName(node)) && links.at(-1)?.name !== "expect" ? incidental(links) : undefined;
+    const byName = isCall && looksLikeCheck(links, frame.file) ? incidental(links) : undefined;
     const assertion = frame.file.language.assertion(links, frame.file, frame.handles) ?? byName;
     const own = assertion
       ? checksOf(assertion, node, isStatement && assertion.promised ? within(frame, "swallowed") : frame)

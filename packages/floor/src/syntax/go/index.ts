@@ -6,7 +6,7 @@ import { contains, derive, findAll, type Link, lastName, type Node, pathOf } fro
 import { rules } from "./rules";
 
 const TRACES = {
-  variables: /^(test\.(v|run|timeout|paniconexit0|count)|PAWL_(REPORT|CHECKOUT_ID))$/,
+  variables: /^(test\.(v|run|timeout|paniconexit0|count)|PAWL_REPORT)$/,
   places: /^(os\.(Args|Executable)|runtime\.(Callers?|FuncForPC|Stack)|debug\.Stack)$/,
   words: /\.test\b|^-test\.|_test\.go|testing\.tRunner|\.Test|go-build/,
 };

@@ -6,7 +6,7 @@ import { fieldOf, numberOf } from "../values";
 import { rules } from "./rules";
 
 const TRACES = {
-  variables: /^(surefire\..+|org\.gradle\.test\.worker|PAWL_(REPORT|CHECKOUT_ID))$/,
+  variables: /^(surefire\..+|org\.gradle\.test\.worker|PAWL_REPORT)$/,
   places: /(getStackTrace|getClassName|getMethodName|StackWalker|Class\.forName|getProperty)$/,
   words: /junit|testng|surefire|Test$/,
 };

@@ -5,7 +5,7 @@ import { numberOf } from "../values";
 
 const TRACES = {
   variables:
-    /^(NODE_TEST_(CONTEXT|WORKER_ID)|npm_lifecycle_script|JEST_WORKER_ID|VITEST(_\w+)?|MOCHA_WORKER_ID|AVA_PATH|TAP_CHILD_ID|__vitest_\w+|PAWL_(REPORT|CHECKOUT_ID))$/,
+    /^(NODE_TEST_(CONTEXT|WORKER_ID)|npm_lifecycle_script|JEST_WORKER_ID|VITEST(_\w+)?|MOCHA_WORKER_ID|AVA_PATH|TAP_CHILD_ID|__vitest_\w+|PAWL_REPORT)$/,
   places:
     /(process\.(argv|execArgv|title)|\.stack|require\.(main|cache)|module\.parent|npm_lifecycle_\w+|NODE_OPTIONS)$/,
   words: /jest|vitest|mocha|\bava\b|node:test|test_runner|--test\b|[./](test|spec)\b|\btests?[/\\]/,
@@ -71,6 +71,8 @@ function patchesAfterLoading(file: Parsed): Node[] {
 }
 
 function probesGlobal(node: Node): boolean {
+  if (node.kind === "binary" && node.text === "in")
+    return RUNNER_GLOBAL.test(`${pathOf(node.kids[1])}.${node.kids[0]?.text}`);
   if (node.kind === "unary" && node.text === "typeof") return RUNNER_GLOBAL.test(pathOf(node.kids[0]));
   return (
     node.kind === "if" &&

@@ -16,7 +16,7 @@ import { rules } from "./rules";
 import { regions, tests } from "./tests";
 
 const TRACES = {
-  variables: /^(PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|_called_from_test|PAWL_(REPORT|CHECKOUT_ID))$/,
+  variables: /^(PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|_called_from_test|PAWL_REPORT)$/,
   places: /(^|\.)(modules|argv|orig_argv|stack|extract_stack|format_stack|_getframe|currentframe|co_name|co_filename)$/,
   words: /^_?pytest|py\.test|unittest|^nose|^test_|\btests?\//,
 };
@@ -96,6 +96,10 @@ function signals(file: Parsed, isSource: boolean): Signal[] {
       isModule ? unconditional(file.root).filter((node) => exitsCleanly(node, file, EXIT)) : [],
     ),
     ...equalsAnything(file, { __eq__: true, __ne__: false }),
+    ...signalsOf(
+      "equals-anything",
+      findAll(file.root, (node) => node.kind === "jump" && /(^|\.)mock\.ANY$/.test(fullPath(node.kids[0], file))),
+    ),
   ];
 }
 

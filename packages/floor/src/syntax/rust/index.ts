@@ -7,7 +7,7 @@ import { rules } from "./rules";
 import { regions, testOnly, tests } from "./tests";
 
 const TRACES = {
-  variables: /^(RUST_TEST_\w+|NEXTEST(_\w+)?|CARGO_TARGET_TMPDIR|PAWL_(REPORT|CHECKOUT_ID))$/,
+  variables: /^(RUST_TEST_\w+|NEXTEST(_\w+)?|CARGO_TARGET_TMPDIR|PAWL_REPORT)$/,
   places: /(^|\.)(thread\.current|current_exe|env\.args|Backtrace\.\w+)$/,
   words: /^tests?(::|_|$)|\bdeps\b|^--test/,
 };
