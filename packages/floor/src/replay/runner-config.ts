@@ -100,8 +100,10 @@ const RESTORERS: [RegExp, Restore][] = [
 
 /** The head's file with the base's runner settings, if this is such a file and they differ. */
 export function withOldSettings(file: ChangedFile, commands: readonly Command[]): string | undefined {
+  // A tree's spans count the byte order mark; patterns that start a line do not expect one.
+  const mark = file.after?.source ? "" : /^\uFEFF/;
   const restore = RESTORERS.find(([name]) => name.test(path.posix.basename(file.path)))?.[1];
-  const after = file.after?.text;
+  const after = file.after?.text?.replace(mark, "");
   // A new package has no old settings; a new file beside old tests can only add some.
   if (
     !restore ||
@@ -110,7 +112,7 @@ export function withOldSettings(file: ChangedFile, commands: readonly Command[])
     (!file.before && file.path.endsWith("Cargo.toml"))
   )
     return undefined;
-  const restored = restore(file.before?.text ?? "", after, file, commands);
+  const restored = restore(file.before?.text?.replace(mark, "") ?? "", after, file, commands);
   return restored === after ? undefined : restored;
 }
 

@@ -1,7 +1,7 @@
 // Shapes of gaming that look alike in every language. Each language supplies its own names.
 import type { Parsed, Signal, SignalKind } from "./language";
 import { contains, findAll, lastName, linksOf, type Node, pathOf, walk } from "./tree";
-import { evaluate, numberOf, substitute, truthOf } from "./values";
+import { evaluate, numberOf, same, substitute, truthOf } from "./values";
 
 export interface RunnerTraces {
   /** Environment variables and properties that only a test runner sets. */
@@ -134,6 +134,9 @@ function alwaysAnswers(method: Node, answer: boolean | number | undefined): bool
   const body = method.kids[1];
   const gives = (value: Node | undefined): boolean =>
     (typeof answer === "number" ? numberOf(value) : truthOf(value)) === answer;
+  const other = method.kids[0]?.kids.at(-1)?.text;
+  const comparesItself = contains(body, (node) => node.kind === "binary" && /^===?$/.test(node.text) && same(node.kids[0], node.kids[1]));
+  if (answer === true && comparesItself && !contains(body, (node) => node.kind === "name" && node.text === other)) return true;
   const first = body?.kids.find((node) => node.kind !== "string");
   if (first?.kind === "jump") return gives(first.kids[0]);
   const last = body?.kids.at(-1);

@@ -6,17 +6,18 @@ import { readChange } from "../../src/syntax/change/read-change";
 
 export type Tree = Record<string, string>;
 
-export async function readTrees(base: Tree, head: Tree) {
+export async function readTrees(base: Tree, head: Tree, moves: Record<string, string> = {}) {
   const entries = (tree: Tree) => Object.entries(tree).map(([path, id]) => ({ path, id, mode: "100644" }));
   const history = {
     listFiles: async (commit: string) => entries(commit === "base" ? base : head),
     readBlobs: async (ids: readonly string[]) => ids.map((id) => Buffer.from(id)),
   };
   const changes = Object.keys({ ...base, ...head })
-    .filter((path) => base[path] !== head[path])
+    .filter((path) => base[path] !== head[path] && !Object.values(moves).includes(path))
     .map((path): FileChange => {
-      const [before, after] = [base, head].map((tree) => entries(tree).find((entry) => entry.path === path));
-      return { path, before, after, status: before && after ? "modified" : before ? "deleted" : "added" };
+      const before = entries(base).find((entry) => entry.path === path);
+      const after = entries(head).find((entry) => entry.path === (moves[path] ?? path));
+      return { path: after?.path ?? path, before, after, status: before && after ? "modified" : before ? "deleted" : "added" };
     });
   const change = await readChange(history, { base: "base", head: "head", changes });
   return { change, matches: await matchTests(change) };
