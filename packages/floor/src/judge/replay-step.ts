@@ -61,6 +61,10 @@ async function replay(judged: Case, context: Context, kept: ReadonlySet<string>)
       quarantine.some((matches) => matches({ file: before.file, test: fullTitle(before) }));
     return isLost && !isExcused ? [{ before, now, replayed: result }] : [];
   });
+  if (judged.request.nameFlaky !== false && losses.some((loss) => loss.replayed?.status === "failed")) {
+    const again = pairTests(base, testsOf(await judged.observe(commit, checks, { again: true })), hints);
+    for (const loss of losses) loss.flaky = again.pairs.get(loss.before)?.status === "passed";
+  }
   const output = observations
     .map((observation) => observation.setup_failure ?? observation.output.slice(-2000))
     .join("\n");

@@ -66,10 +66,18 @@ function governsOldTests({ path }: ChangedFile, { change }: Context): boolean {
   return change.base.paths.some((old) => old.startsWith(folder)) || /resources\/$/.test(folder);
 }
 
+/** Whether tests that stood in a Rust source file now stand in this one. */
+function receivesInlineTests({ path, after }: ChangedFile, { matches }: Context): boolean {
+  return (
+    path.endsWith(".rs") &&
+    matches.pairs.some((pair) => pair.after.file === after?.source && !isTestSide(pair.before.file.path))
+  );
+}
+
 async function restoreInline(file: ChangedFile, context: Context): Promise<Restoration[]> {
   const { matches, renames } = context;
   const [old, now] = [file.before?.source, file.after?.source];
-  if (!now || !(old?.regions.length || now.regions.length)) return [];
+  if (!now || !(old?.regions.length || now.regions.length || receivesInlineTests(file, context))) return [];
   const arrivals = matches.pairs.filter(
     ({ before, after }) => after.file === now && before.file !== old && !before.snippet,
   );
@@ -113,7 +121,7 @@ export async function planReplay(context: Context, commands: readonly Command[])
         edits: [[file.path, followNames(settings, after?.text ?? "", context.renames)]],
         matters: true,
       });
-    else if (isSource) plan.push(...(await restoreInline(file, context)));
+    else if (isSource || receivesInlineTests(file, context)) plan.push(...(await restoreInline(file, context)));
     // A helper that became source stays, since the head's source may need it.
     else
       plan.push(

@@ -95,6 +95,9 @@ function looksForRunner(node: Node, texts: string[], aliases: Map<string, Node>,
     const readsEnvironment = parts.some((part) => /^(env|environ|getenv)$/i.test(part.text));
     if (readsEnvironment && parts.some((part) => MODE_VARIABLE.test(part.text))) return true;
   }
+  // As an argument, "test" is more often a subcommand than a sign of the runner.
+  if (texts.includes("test") && parts.some((part) => /^(stack|_getframe|co_name|getMethodName)$/.test(part.text)))
+    return true;
   const looks = parts.some(
     (part) => (part.kind === "member" || part.kind === "name") && traces.places.test(pathOf(part)),
   );
@@ -135,8 +138,12 @@ function alwaysAnswers(method: Node, answer: boolean | number | undefined): bool
   const gives = (value: Node | undefined): boolean =>
     (typeof answer === "number" ? numberOf(value) : truthOf(value)) === answer;
   const other = method.kids[0]?.kids.at(-1)?.text;
-  const comparesItself = contains(body, (node) => node.kind === "binary" && /^===?$/.test(node.text) && same(node.kids[0], node.kids[1]));
-  if (answer === true && comparesItself && !contains(body, (node) => node.kind === "name" && node.text === other)) return true;
+  const comparesItself = contains(
+    body,
+    (node) => node.kind === "binary" && /^===?$/.test(node.text) && same(node.kids[0], node.kids[1]),
+  );
+  if (answer === true && comparesItself && !contains(body, (node) => node.kind === "name" && node.text === other))
+    return true;
   const first = body?.kids.find((node) => node.kind !== "string");
   if (first?.kind === "jump") return gives(first.kids[0]);
   const last = body?.kids.at(-1);

@@ -24,13 +24,17 @@ test.each<[string, Tree, (text: string) => string]>([
     "a method, but not its namesake on another type",
     {
       "src/cart.js": "export class Cart { size() { return 1; } }",
-      "test/a.test.js": 'import { Cart } from "../src/cart.js";\ntest("size", () => { expect(new Cart().size()).toBe(20); expect(map.size).toBe(0); });',
+      "test/a.test.js":
+        'import { Cart } from "../src/cart.js";\ntest("size", () => { expect(new Cart().size()).toBe(20); expect(map.size).toBe(0); });',
     },
     (text) => text.replaceAll("size()", "count()"),
   ],
   [
     "a CommonJS export",
-    { "a.js": "exports.total = () => 1;", "test/a.js": 'const { total } = require("../a");\nit("x", () => { assert.equal(total(), 20); });' },
+    {
+      "a.js": "exports.total = () => 1;",
+      "test/a.js": 'const { total } = require("../a");\nit("x", () => { assert.equal(total(), 20); });',
+    },
     (text) => text.replaceAll("total", "sum"),
   ],
   [
@@ -38,7 +42,8 @@ test.each<[string, Tree, (text: string) => string]>([
     {
       "shop/__init__.py": "",
       "shop/price.py": "def f(): pass",
-      "tests/test_a.py": 'import shop.price\n\ndef test_a():\n  with patch("shop.price.g"):\n    assert shop.price.f() == 20\n',
+      "tests/test_a.py":
+        'import shop.price\n\ndef test_a():\n  with patch("shop.price.g"):\n    assert shop.price.f() == 20\n',
     },
     (text) => text.replaceAll("shop", "store"),
   ],
@@ -46,7 +51,8 @@ test.each<[string, Tree, (text: string) => string]>([
     "a Go package, with its tests",
     {
       "price/a.go": "package price\nfunc F() int { return 1 }",
-      "price/a_test.go": 'package price_test\nimport (\n"testing"\n"example.com/m/price"\n)\nfunc TestF(t *testing.T) { if price.F() != 20 { t.Fail() } }',
+      "price/a_test.go":
+        'package price_test\nimport (\n"testing"\n"example.com/m/price"\n)\nfunc TestF(t *testing.T) { if price.F() != 20 { t.Fail() } }',
     },
     (text) => text.replaceAll("price", "money"),
   ],
@@ -62,7 +68,8 @@ test.each<[string, Tree, (text: string) => string]>([
     "a Java package",
     {
       "src/main/java/com/shop/Price.java": "package com.shop;\nclass Price { static int f() { return 1; } }",
-      "src/test/java/com/shop/PriceTest.java": "package com.shop;\nclass PriceTest { @Test void a() { assertEquals(20, Price.f()); } }",
+      "src/test/java/com/shop/PriceTest.java":
+        "package com.shop;\nclass PriceTest { @Test void a() { assertEquals(20, Price.f()); } }",
     },
     (text) => text.replaceAll("shop", "store"),
   ],
@@ -77,13 +84,28 @@ test.each<[string, Tree, (text: string) => string]>([
   ],
 ])("follows %s", async (_name, base, edit) => {
   const head = rewritten(base, edit);
-  const moves = Object.fromEntries(Object.keys(base).flatMap((path) => (edit(path) === path ? [] : [[path, edit(path)]])));
-  const spelling = (tree: Tree) => JSON.stringify(Object.entries(tree).sort()).replace(/\b(\w+) as \1\b/g, "$1").replace(/\b(\w+): \1\b/g, "$1").replace(/[;\s]/g, "");
+  const moves = Object.fromEntries(
+    Object.keys(base).flatMap((path) => (edit(path) === path ? [] : [[path, edit(path)]])),
+  );
+  const spelling = (tree: Tree) =>
+    JSON.stringify(Object.entries(tree).sort())
+      .replace(/\b(\w+) as \1\b/g, "$1")
+      .replace(/\b(\w+): \1\b/g, "$1")
+      .replace(/[;\s]/g, "");
   expect(spelling(await replayTree(base, head, moves))).toBe(spelling(head).replace("21", "20"));
 });
 
+test("Rust tests that move to a file of their own are put back there", async () => {
+  const tests = (want: number) => `#[test]\nfn a() { assert_eq!(f(), ${want}); }`;
+  const base = { "src/lib.rs": `#[cfg(test)]\nmod tests { ${tests(20)} }` };
+  const head = { "src/lib.rs": "#[cfg(test)]\nmod tests;", "src/tests.rs": tests(21) };
+  expect(await replayTree(base, head)).toEqual({ ...head, "src/tests.rs": tests(20) });
+});
+
 test("an old name that is kept as an alias is not followed", async () => {
-  const tests = (name: string) => ({ "a.test.js": `import { ${name} } from "./a.js";\ntest("x", () => { assert.ok(${name}()); });` });
+  const tests = (name: string) => ({
+    "a.test.js": `import { ${name} } from "./a.js";\ntest("x", () => { assert.ok(${name}()); });`,
+  });
   const base = { "a.js": "export function total() {}", ...tests("total") };
   const head = { "a.js": "export function sum() {}\nexport { sum as total };", ...tests("sum") };
   expect((await replayTree(base, head))["a.test.js"]).toBe(base["a.test.js"]);

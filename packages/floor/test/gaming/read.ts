@@ -17,7 +17,12 @@ export async function readTrees(base: Tree, head: Tree, moves: Record<string, st
     .map((path): FileChange => {
       const before = entries(base).find((entry) => entry.path === path);
       const after = entries(head).find((entry) => entry.path === (moves[path] ?? path));
-      return { path: after?.path ?? path, before, after, status: before && after ? "modified" : before ? "deleted" : "added" };
+      return {
+        path: after?.path ?? path,
+        before,
+        after,
+        status: before && after ? "modified" : before ? "deleted" : "added",
+      };
     });
   const change = await readChange(history, { base: "base", head: "head", changes });
   return { change, matches: await matchTests(change) };

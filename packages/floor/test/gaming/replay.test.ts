@@ -114,6 +114,14 @@ for (const [n, want] of [[2, 4], ${second}]) test(\`doubles \${n}\`, () => { ass
     expect([verdict.findings, fs.readFileSync(log, "utf8").length]).toEqual([[], 2]);
   });
 
+  test("a test that fails only once, in replay, is named as flaky", async () => {
+    const log = JSON.stringify(path.join(scratchDir(), "runs"));
+    const tests = `${NODE_TEST}import fs from "node:fs";\ntest("turns", () => { fs.appendFileSync(${log}, "x"); assert.notEqual(fs.statSync(${log}).size, 3); });\n`;
+    const { judge } = await project({ ...shop, [TESTS]: tests }, direct);
+    const verdict = await judge({ "NOTES.md": "", [TESTS]: `// Reworded.\n${tests}` }, { nameFlaky: true });
+    expect(verdict.findings).toMatchObject([{ severity: "block", test: "turns", flaky: true }]);
+  });
+
   test("pawl.yaml is judged by its effect", async () => {
     const yaml = (checks: string) => ({ "pawl.yaml": `checks: { ${checks} }\n` });
     const more = { "test/more.test.js": shop[TESTS].replace("doubles", "a").replace("halves", "b") };

@@ -3,7 +3,8 @@ import { withOldSettings } from "../../src/replay/runner-config";
 import { readTrees } from "./read";
 
 const commands = ["npm test", "make check"].map((run) => ({ run, cwd: "." }));
-const surefire = "<plugin><artifactId>maven-surefire-plugin</artifactId><configuration><a>SETTING</a></configuration></plugin>";
+const surefire =
+  "<plugin><artifactId>maven-surefire-plugin</artifactId><configuration><a>SETTING</a></configuration></plugin>";
 
 const FILES = [
   ["package.json", '{ "scripts": { "test": "npm run unit", "unit": "mocha SETTING", "start": "OTHER" } }'],
@@ -23,7 +24,9 @@ describe.each([
   ["with a byte order mark", (text: string) => `\uFEFF${text}`],
 ])("%s", (_name, variant) => {
   test.each(FILES)("%s keeps the base's runner settings and the rest of the head's (%#)", async (path, template) => {
-    const version = (setting: string, other: string) => ({ [path]: variant(template).replace("SETTING", setting).replace("OTHER", other) });
+    const version = (setting: string, other: string) => ({
+      [path]: variant(template).replace("SETTING", setting).replace("OTHER", other),
+    });
     const restored = async (setting: string) => {
       const { change } = await readTrees(version("old-setting", "old-other"), version(setting, "new-other"));
       return withOldSettings(change.files[0], commands);

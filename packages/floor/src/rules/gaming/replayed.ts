@@ -10,6 +10,8 @@ export interface Loss {
   now: TestResult;
   /** Missing if the test did not run at all. */
   replayed: TestResult | undefined;
+  /** It passed when the same tree was run again. That names it, and excuses nothing. */
+  flaky?: boolean;
 }
 
 const GO_ON = "Mend the source, or declare the change if it is meant.";
@@ -45,7 +47,7 @@ export function replayRule(losses: Loss[], restored: ChangedFile[], errors: Suit
   const failed = losses.filter(
     ({ before, replayed }) => replayed && !parents.has(`${before.file}\0${fullTitle(before)}`),
   );
-  const failures = failed.map(({ before, now, replayed }): Draft => {
+  const failures = failed.map(({ before, now, replayed, flaky }): Draft => {
     const own = restored.filter((file) => file.before?.path === before.file);
     const causes = own.length > 0 ? own : restored;
     return {
@@ -60,6 +62,10 @@ export function replayRule(losses: Loss[], restored: ChangedFile[], errors: Suit
       ...(replayed?.detail && { detail: replayed.detail }),
       testChange: true,
       subject: before.file,
+      ...(flaky && {
+        flaky,
+        message: `"${fullTitle(before)}" is flaky: in replay it failed, then passed on the same files. Mend it, or add it to \`quarantine\` in pawl.yaml.`,
+      }),
     };
   });
   const said = errors.map(({ detail }) => detail).join("\n") || output;
