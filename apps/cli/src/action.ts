@@ -28,12 +28,16 @@ export class Interrupted extends Error {
   override name = "Interrupted";
 }
 
+const IMPATIENCE_MS = 5000;
+
 function interruption(): AbortSignal {
   const controller = new AbortController();
+  let firstAt: number | undefined;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(name, () => {
-      // Only a second Ctrl-C is impatience: a closing terminal can send several signals at once.
-      if (controller.signal.aborted && name === "SIGINT") process.exit(EXIT.cancelled);
+      firstAt ??= Date.now();
+      // A wrapper or a closing terminal can send several signals at once, and the agents need a moment to be ended.
+      if (name === "SIGINT" && Date.now() - firstAt > IMPATIENCE_MS) process.exit(EXIT.cancelled);
       controller.abort(new Interrupted("Cancelled."));
     });
   }

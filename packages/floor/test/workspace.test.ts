@@ -130,3 +130,13 @@ test.each([
   const detected = await detectSetup({ list: Object.keys(files), read: async (file) => files[file] });
   expect(detected).toEqual(command && expect.stringMatching(command));
 });
+
+test("what setup left stays out of a snapshot after it has been through a stash", async () => {
+  const { user, reopen } = await open({ setup: "echo made > gen.lock; ln -s /nowhere linked" });
+  const workspace = await reopen();
+  const tree = await workspace.use(user.base, async (checkout) => {
+    await sh(checkout, "mkdir src; ln -s .. src/root; git stash -u; git stash pop");
+    return checkout.snapshot();
+  });
+  expect(await changed(workspace, user.base, tree)).toEqual(["src/root"]);
+});

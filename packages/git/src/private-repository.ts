@@ -16,6 +16,12 @@ export interface NewCommit {
 
 export type MergeResult = { clean: true; tree: string } | { clean: false; conflicts: string[] };
 
+interface MarkedMerge {
+  clean: boolean;
+  tree: string;
+  conflicts: string[];
+}
+
 /** A file's new content, an existing blob, or `null` to delete it. */
 export type FileEdit = string | { mode: string; id: string } | null;
 
@@ -92,8 +98,18 @@ export class PrivateRepository extends History {
   }
 
   /** Like `merge`, and with a tree in any case: files that conflict hold git's markers. */
-  async mergeWithMarkers(ours: string, theirs: string): Promise<{ clean: boolean; tree: string; conflicts: string[] }> {
-    const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+  async mergeWithMarkers(ours: string, theirs: string): Promise<MarkedMerge> {
+    const plain = await this.#mergeTree(ours, theirs, []);
+    const attributes = plain.clean ? undefined : await this.readFile(ours, ".gitattributes");
+    if (!attributes?.includes("merge=")) return plain;
+    // With no checkout, git does not see the tree's attributes, such as `merge=union`.
+    const file = path.join(this.dir, `attributes-${randomUUID()}`);
+    fs.writeFileSync(file, attributes);
+    return this.#mergeTree(ours, theirs, ["-c", `core.attributesFile=${file}`]).finally(() => fs.rmSync(file));
+  }
+
+  async #mergeTree(ours: string, theirs: string, settings: string[]): Promise<MarkedMerge> {
+    const args = [...settings, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
     const { exitCode, stdout } = await this.git.run(args, { answers: [0, 1] });
     const [tree = "", ...conflicts] = stdout.toString().split("\0").filter(Boolean);
     // Exit code 1 with no tree is a failure to merge at all, as when an object is missing.

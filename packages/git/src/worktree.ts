@@ -40,6 +40,11 @@ export class Worktree {
     return this.#git.list(["ls-files", "-z", "--modified"]);
   }
 
+  /** Files that are neither tracked nor ignored. */
+  newFiles(): Promise<string[]> {
+    return this.#git.list(["ls-files", "-z", "--others", "--exclude-standard"]);
+  }
+
   /** Everything that is not tracked, ignored or not. A folder with no tracked file is one entry, ending in `/`. */
   untrackedEntries(): Promise<string[]> {
     return this.#git.list(["ls-files", "-z", "--others", "--directory"]);
@@ -64,7 +69,7 @@ export class Worktree {
       touched = await wanted();
       nested = touched.filter((file) => file.endsWith("/"));
     }
-    const files = touched.filter((file) => !fs.existsSync(nestedGit(file)));
+    const files = touched.filter((file) => this.#isFileOrLink(file) || !fs.existsSync(nestedGit(file)));
 
     const snapshotIndex = `${this.#indexFile}-snapshot`;
     fs.rmSync(`${snapshotIndex}.lock`, { force: true });

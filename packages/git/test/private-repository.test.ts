@@ -62,3 +62,9 @@ test("a snapshot of the working tree leaves the user's index and objects alone",
   ]);
   expect(state()).toEqual(before);
 });
+
+test("a merge follows the repository's own merge attributes", async () => {
+  const { user, own, child } = await open({ ".gitattributes": "a.txt merge=union\n" });
+  const [one, other] = await Promise.all(["a\n1\n", "a\n2\n"].map((text) => child(user.base, { "a.txt": text })));
+  expect(await own.readFile((await own.merge(one, other)).tree, "a.txt")).toBe("a\n1\n2\n");
+});

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { lockHolder, tryLock } from "./lock";
-import { type Environment, endTree, withTag } from "./tree";
+import { type Environment, endTree, hasTag, withTag } from "./tree";
 
 export interface ProcessScope {
   /** Every process that inherits this environment belongs to the scope. */
@@ -29,7 +29,10 @@ export function openScope(registry: string, env: Environment = process.env): Pro
 /** Ends the processes of each scope whose owner has died, and resolves to their number. */
 export async function endAbandoned(registry: string): Promise<number> {
   const tags = fs.existsSync(registry) ? fs.readdirSync(registry).filter((name) => SCOPE_NAME.test(name)) : [];
-  const abandoned = tags.filter((tag) => lockHolder(path.join(registry, tag)) === undefined);
+  // From inside a sandbox the owner of this very process cannot be seen, and would look dead.
+  const abandoned = tags.filter(
+    (tag) => !hasTag(process.env, tag) && lockHolder(path.join(registry, tag)) === undefined,
+  );
   const ended = await Promise.all(abandoned.map((tag) => endScope(registry, tag)));
   return ended.reduce((sum, count) => sum + count, 0);
 }

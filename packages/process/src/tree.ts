@@ -13,6 +13,10 @@ export function withTag(env: Environment, tag: string): Environment {
   return { ...env, [TAGS_VARIABLE]: `${env[TAGS_VARIABLE] ?? ""}<${tag}>` };
 }
 
+export function hasTag(env: Environment, tag: string): boolean {
+  return env[TAGS_VARIABLE]?.includes(`<${tag}>`) ?? false;
+}
+
 /** The processes that carry the tag or are in the group, those already `known`, and all their descendants. */
 function findTree(tag: string, group: number | undefined, known: Set<number>): Set<number> {
   const marked = new RegExp(`${TAGS_VARIABLE}=[^\\0\\s]*<${tag.replace(/[^\w-]/g, "\\$&")}>`);

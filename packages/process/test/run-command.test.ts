@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { isAlive, scratchDir, until } from "../../../testing/scratch";
 import { endAbandoned, openScope, runCommand } from "../src";
 
@@ -88,4 +88,18 @@ test("only the processes of a scope whose owner died are ended", async () => {
   onTestFinished(() => void owned.kill());
   expect(await endAbandoned(registry)).toBe(1);
   expect([isAlive(abandoned.pid), isAlive(owned.pid)]).toEqual([false, true]);
+});
+
+test("a process never ends a scope that it is in, whose owner a sandbox may hide from it", async () => {
+  const registry = scratchDir();
+  const { env } = openScope(registry);
+  const [scope] = fs.readdirSync(registry);
+  fs.rmSync(path.join(registry, scope, fs.readdirSync(path.join(registry, scope))[0]), { recursive: true });
+  const sibling = spawn("sleep", ["300"], { env });
+  vi.stubEnv("PAWL_PROCESS_TAGS", env.PAWL_PROCESS_TAGS);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    sibling.kill();
+  });
+  expect([await endAbandoned(registry), isAlive(sibling.pid)]).toEqual([0, true]);
 });

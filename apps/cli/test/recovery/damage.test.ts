@@ -126,3 +126,27 @@ test("a disk that fills under the checkouts loses no work", async ({ skip }) => 
     world.repo.read("src/a"),
   ]).toEqual(["merged", 1, "good\n"]);
 });
+
+test("a setup that fails for one chunk costs that chunk a retry and stops no other", async () => {
+  const dir = scratchDir();
+  const world = new World({
+    review: false,
+    teardown: "true",
+    setup: `! mkdir ${dir}/first 2>/dev/null || exit 0; ! mkdir ${dir}/second 2>/dev/null`,
+  });
+  world.script.set({ a: [{ write: part("a") }], b: [{ write: part("b") }] });
+  expect((await world.run([chunk("a"), chunk("b")])).json).toMatchObject({ status: "merged", recode_count: 1 });
+});
+
+test("Ctrl-C that arrives twice at once, as through npm, still ends the agents", async () => {
+  const world = new World();
+  world.script.set({
+    a: [{ sh: `sh -c 'trap "" TERM; echo $$ > "$SCRIPT/hanging"; while [ -e "$SCRIPT" ]; do sleep 0.1; done'` }],
+  });
+  const running = world.start([...world.runArgs([chunk("a")]), "--json"]);
+  const pid = await until(() => world.script.pidOfHang, "the coder");
+  running.child.kill("SIGINT");
+  await until(() => running.output.stderr.includes("Cancelling"), "the cancel");
+  running.child.kill("SIGINT");
+  expect([(await running.done).json.status, isAlive(pid)]).toEqual(["cancelled", false]);
+});

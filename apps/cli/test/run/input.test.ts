@@ -21,6 +21,7 @@ const CASES: [name: string, args: (world: World) => string[], message: RegExp][]
   ],
   ["a blank intent", () => ["run", " \n"], /intent is empty/],
   ["a missing intent file", () => ["run", "@gone.md"], /gone\.md.*no such file/],
+  ["a missing intent file with a space", () => ["run", "@my notes/intent.md"], /no such file/],
   ["a huge intent", (world) => ["run", world.file("big.md", "x".repeat(MIB + 1))], /limit of 1 MiB/],
   ["an endless plan", () => ["run", "Add it", "--plan", "/dev/zero"], /limit of 16 MiB/],
   [

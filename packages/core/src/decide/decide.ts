@@ -14,11 +14,14 @@ function startPlanner(state: RunState): RunEvent | undefined {
   );
 }
 
+function mergesOfChunks(state: RunState): { chunk: string; base: string; head: string; order: number }[] {
+  return [...state.chunks.values()].flatMap(({ plan, merges }) =>
+    merges.map((merge) => ({ chunk: plan.id, ...merge })),
+  );
+}
+
 function startRollback(state: RunState): RunEvent {
-  const keep = [...state.chunks.values()]
-    .flatMap(({ plan, merges }) => merges.map((merge) => ({ chunk: plan.id, ...merge })))
-    .sort((one, other) => one.order - other.order)
-    .map(({ chunk, base, head }) => ({ chunk, base, head }));
+  const keep = [...mergesOfChunks(state), ...state.ownerChanges].sort((one, other) => one.order - other.order);
   const backup = `pawl/${state.start.slug}/_before-rollback/${state.effectCount + 1}`;
   const pins = state.source === state.start.source_commit ? state.start.batch?.pins : undefined;
   return begin(state, "rollback", { tip: state.tip, onto: pins ?? state.source, keep, backup });
@@ -29,7 +32,8 @@ function decideWork(state: RunState): RunEvent | undefined {
   if (!state.baseline && !isActive(state, "baseline")) return begin(state, "baseline", { commit: state.source });
   if (!state.plan || state.flaw) return isActive(state, "planner") ? undefined : startPlanner(state);
   // What an earlier process left is settled first, since it may have moved the branch.
-  if (!state.isBranchChecked) return isIdle ? begin(state, "branch_check", { tip: state.tip }) : undefined;
+  if (!state.isBranchChecked)
+    return isIdle ? begin(state, "branch_check", { tip: state.tip, merges: mergesOfChunks(state) }) : undefined;
   if (state.needsRollback) return isIdle ? startRollback(state) : undefined;
   if (chunksIn(state, "merged").length < state.chunks.size) return decideBuild(state);
   if (!isIdle) return undefined;

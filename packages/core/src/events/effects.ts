@@ -22,6 +22,9 @@ const outage = value.agentFailure.optional();
 /** Why a branch could not be updated. The run then waits for the owner. */
 const obstacle = z.string().optional();
 
+/** Without a chunk, it is what the owner committed to the feature by hand. */
+const keptChange = value.change.extend({ chunk: z.string().optional() });
+
 export const EFFECT_STARTS = [
   event("baseline", "started", { commit }),
   event("planner", "started", {
@@ -31,7 +34,7 @@ export const EFFECT_STARTS = [
     round: z.int(),
     revise: z.object({ plan: value.blob, review: value.review }).optional(),
   }),
-  event("branch_check", "started", { tip: commit }),
+  event("branch_check", "started", { tip: commit, merges: z.array(value.change.extend({ chunk: z.string() })) }),
   event("coder", "started", {
     ...agent,
     chunk: z.string(),
@@ -70,7 +73,7 @@ export const EFFECT_STARTS = [
   event("rollback", "started", {
     tip: commit,
     onto: commit,
-    keep: z.array(value.change.extend({ chunk: z.string() })),
+    keep: z.array(keptChange),
     /** The branch that keeps `tip`. */
     backup: z.string(),
   }),
@@ -95,7 +98,7 @@ export const EFFECT_FINISHES = [
     drafts: z.array(value.blob),
     outage,
   }),
-  event("branch_check", "finished", { tip: commit }),
+  event("branch_check", "finished", { tip: commit, taken_out: texts.optional() }),
   event("coder", "finished", {
     outcome: value.attemptOutcome,
     work: value.work.optional(),
@@ -136,8 +139,8 @@ export const EFFECT_FINISHES = [
   event("fix_proof", "finished", { needs_review: z.boolean(), reason: z.string() }),
   event("rollback", "finished", {
     tip: commit,
-    replayed: z.array(value.change.extend({ chunk: z.string() })),
-    conflict: z.object({ chunk: z.string(), files: texts }).optional(),
+    replayed: z.array(keptChange),
+    conflict: z.object({ chunk: z.string().optional(), files: texts }).optional(),
     obstacle,
   }),
   event("final_gate", "finished", {

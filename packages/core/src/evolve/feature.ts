@@ -11,9 +11,21 @@ export function baselineFinished(state: RunState, result: Finished<"baseline">):
   halt(state, { status: "pipeline_error", failure, error: { code: "floor_error", message: failure } });
 }
 
-export function branchChecked(state: RunState, { tip }: Finished<"branch_check">): void {
+/** A chunk that merged once goes straight back to the gate. One with later fixes goes to its coder. */
+function mergeAgain(state: RunState, id: string): void {
+  const chunk = state.chunks.get(id);
+  if (chunk?.phase !== "merged") return;
+  const [merge, ...fixes] = chunk.merges.splice(0);
+  const [branch] = [...state.branches].find(([, commit]) => commit === chunk.commit) ?? [];
+  chunk.work = merge && branch && fixes.length === 0 ? { base: merge.base, head: merge.head, branch } : undefined;
+  chunk.phase = chunk.work ? "ready" : "pending";
+}
+
+export function branchChecked(state: RunState, { tip, taken_out = [] }: Finished<"branch_check">): void {
   state.isBranchChecked = true;
   if (tip === state.tip) return;
+  if (taken_out.length === 0) state.ownerChanges.push({ base: state.tip, head: tip, order: ++state.mergeCount });
+  for (const id of taken_out) mergeAgain(state, id);
   state.tip = tip;
   if (tip === state.start.batch?.pins) return;
   restartVerification(state);

@@ -66,8 +66,11 @@ export function plannerFinished(
 export function rollbackFinished(state: RunState, start: Started<"rollback">, result: Finished<"rollback">): void {
   if (result.conflict) {
     const { chunk, files } = result.conflict;
-    state.rollbackConflict = chunk;
-    const failure = `Chunk ${chunk} conflicts in ${files.join(", ")} without the work that the new plan drops. ${state.start.integration_branch} is as it was; a resume builds ${chunk} again.`;
+    state.rollbackConflict = { chunk };
+    const [what, then] = chunk
+      ? [`Chunk ${chunk}`, `builds ${chunk} again`]
+      : ["What you committed by hand", "leaves that on a side branch"];
+    const failure = `${what} conflicts in ${files.join(", ")} without the work that the new plan drops. ${state.start.integration_branch} is as it was; a resume ${then}.`;
     halt(state, { status: "rollback_conflict", failure });
     return;
   }
@@ -79,9 +82,10 @@ export function rollbackFinished(state: RunState, start: Started<"rollback">, re
   state.needsRollback = false;
   state.tip = result.tip;
   for (const chunk of state.chunks.values()) chunk.merges = [];
+  state.ownerChanges = [];
   for (const { chunk: id, base, head } of result.replayed) {
-    const chunk = state.chunks.get(id);
-    chunk?.merges.push({ base, head, order: ++state.mergeCount });
+    const chunk = id === undefined ? undefined : state.chunks.get(id);
+    (chunk?.merges ?? state.ownerChanges).push({ base, head, order: ++state.mergeCount });
     if (chunk) chunk.replayed = true;
   }
   const reason = `${state.start.integration_branch} was rebuilt from the kept chunks. What it held before is on ${start.backup}.`;

@@ -30,7 +30,8 @@ function resumeChunk(state: RunState, chunk: ChunkState, event: Resumed, rulesCh
     recordOwner(state, "retry", `The owner gave chunk ${id} a fresh budget.`);
   } else if (chunk.phase === "stopped") {
     // Work that only the rules refused is judged again under the new ones, which costs no agent call.
-    const isWorthJudging = rulesChanged && chunk.verdict?.passed === false && event.note === undefined;
+    const isWorthJudging =
+      (rulesChanged || chunk.setback?.isBlameless) && chunk.verdict?.passed === false && event.note === undefined;
     chunk.phase = isWorthJudging ? "ready" : "pending";
   } else return;
   chunk.stop = undefined;
@@ -43,7 +44,9 @@ function resumeVerification(state: RunState, event: Resumed): void {
     verification.ruling = { proceed: true, reason: "The owner resumed the run." };
     recordOwner(state, "overrule", "The owner resumed the run after the decider escalated.");
   }
-  if (verification.ruling?.proceed === false || (event.config && !state.flaw)) restartVerification(state);
+  if (verification.ruling?.proceed === false) restartVerification(state);
+  // A review is of the tree, so it stands; what the checks say depends on the config.
+  if (event.config) state.verification.acceptance = undefined;
   state.verification.unreadable = [];
   state.verification.finalGate = undefined;
 }
@@ -82,7 +85,8 @@ export function runResumed(state: RunState, event: Resumed): void {
       tip: event.source_commit,
     } satisfies Partial<RunState>);
   }
-  if (state.rollbackConflict) dropChunk(state, state.rollbackConflict);
+  if (state.rollbackConflict?.chunk) dropChunk(state, state.rollbackConflict.chunk);
+  else if (state.rollbackConflict) state.ownerChanges = [];
   state.rollbackConflict = undefined;
   for (const chunk of state.chunks.values()) resumeChunk(state, chunk, event, rulesChanged);
   resumeVerification(state, event);

@@ -18,6 +18,7 @@ export function startState(start: EventOf<"run_started">, time: number): RunStat
     planningRound: 1,
     widened: [],
     needsRollback: false,
+    ownerChanges: [],
     chunks: new Map(),
     attempts: new Map(),
     mergeCount: 0,

@@ -98,7 +98,9 @@ export interface RunState {
   /** Test changes that a revision declared and the one before did not. */
   widened: string[];
   needsRollback: boolean;
-  rollbackConflict?: string;
+  rollbackConflict?: { chunk?: string };
+  /** What the owner committed to the feature, in order with the chunks' merges. */
+  ownerChanges: ChunkState["merges"];
 
   chunks: Map<string, ChunkState>;
   /** Attempts so far of each chunk id, over all revisions, so that branch names never repeat. */

@@ -10,6 +10,8 @@ export const leftoversSchema = z.object({
   untracked: z.array(z.tuple([z.string(), z.string()])),
   /** Each tracked path that was changed, with the hash of its content. */
   modified: z.array(z.tuple([z.string(), z.string()])),
+  /** The same for each untracked path that is not ignored, which a stash or a copy may give a new stamp. */
+  committable: z.array(z.tuple([z.string(), z.string()])),
 });
 
 const DEPENDENCIES =
@@ -36,25 +38,36 @@ export class Leftovers {
   readonly #worktree: Worktree;
   readonly #untracked: Map<string, string>;
   readonly #modified: Map<string, string>;
+  readonly #committable: Map<string, string>;
 
-  constructor(worktree: Worktree, stored: z.infer<typeof leftoversSchema> = { untracked: [], modified: [] }) {
+  constructor(
+    worktree: Worktree,
+    stored: z.infer<typeof leftoversSchema> = { untracked: [], modified: [], committable: [] },
+  ) {
     this.#worktree = worktree;
     this.#untracked = new Map(stored.untracked);
     this.#modified = new Map(stored.modified);
+    this.#committable = new Map(stored.committable);
   }
 
   static async record(worktree: Worktree): Promise<Leftovers> {
-    const [roots, modified] = await Promise.all([untrackedRoots(worktree), worktree.modifiedFiles()]);
+    const [roots, modified, committable] = await Promise.all([
+      untrackedRoots(worktree),
+      worktree.modifiedFiles(),
+      worktree.newFiles(),
+    ]);
+    const hashed = (file: string): [string, string] => [file, contentHash(path.join(worktree.dir, file))];
     return new Leftovers(worktree, {
       untracked: roots.flatMap((root) =>
         [...walk(worktree.dir, root)].map(({ file, stats }): [string, string] => [file, stamp(stats)]),
       ),
-      modified: modified.map((file) => [file, contentHash(path.join(worktree.dir, file))]),
+      modified: modified.map(hashed),
+      committable: committable.map(hashed),
     });
   }
 
   toJSON(): z.infer<typeof leftoversSchema> {
-    return { untracked: [...this.#untracked], modified: [...this.#modified] };
+    return { untracked: [...this.#untracked], modified: [...this.#modified], committable: [...this.#committable] };
   }
 
   includes(file: string): boolean {
@@ -66,7 +79,8 @@ export class Leftovers {
     if (this.#modified.has(file)) return this.#modified.get(file) === contentHash(absolute);
     const recorded = this.#untracked.get(file.replace(/\/$/, ""));
     const stats = recorded === undefined ? undefined : statOf(absolute);
-    return stats !== undefined && stamp(stats) === recorded;
+    if (stats && stamp(stats) === recorded) return true;
+    return stats !== undefined && this.#committable.has(file) && this.#committable.get(file) === contentHash(absolute);
   }
 
   get hasTrackedFiles(): boolean {

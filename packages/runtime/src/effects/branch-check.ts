@@ -1,15 +1,30 @@
+import type { Started } from "@pawl/core";
 import { PawlError } from "../errors";
 import { moveFeature } from "../gate/branches";
-import type { Effect } from "./effect";
+import type { Effect, EffectContext } from "./effect";
+
+/** The chunks whose work is no longer in the feature. One that the owner rebased or edited is still there. */
+async function takenOut(
+  { merges }: Started<"branch_check">,
+  tip: string,
+  { workspace: { repo } }: EffectContext,
+): Promise<string[]> {
+  const chunks = new Set<string>();
+  for (const merge of merges) {
+    const applied = (await repo.isAncestor(merge.head, tip)) ? undefined : await repo.replay(merge, tip);
+    if (applied?.clean && applied.tree !== (await repo.treeOf(tip))) chunks.add(merge.chunk);
+  }
+  return [...chunks];
+}
 
 /** Makes the feature branch, or finds where the owner has moved it. */
 export const branchCheck: Effect<"branch_check"> = {
-  async perform({ tip }, context) {
+  async perform(start, context) {
     const { repo, state } = context.store;
     const found = await repo.branchTip(state.start.integration_branch);
-    const first = (tip === state.start.source_commit && state.start.batch?.pins) || tip;
-    const obstacle = found ? undefined : await moveFeature(context, undefined, first);
+    const obstacle = found ? undefined : await moveFeature(context, undefined, start.tip);
     if (obstacle) throw new PawlError("git_error", obstacle);
-    return { tip: found ?? first };
+    const tip = found ?? start.tip;
+    return tip === start.tip ? { tip } : { tip, taken_out: await takenOut(start, tip, context) };
   },
 };

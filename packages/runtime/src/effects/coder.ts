@@ -70,6 +70,8 @@ async function briefOf(
   return { ...brief, earlier: { diff: await repo.diff(start.earlier.base, start.earlier.head), isInPlace, unwritten } };
 }
 
+const isSetupError = (error: unknown): error is Error => error instanceof Error && error.name === "SetupError";
+
 async function callCoder(start: Start, from: string | undefined, context: EffectContext): Promise<CallResult> {
   const request = {
     key: keyOf(start),
@@ -87,7 +89,7 @@ async function callCoder(start: Start, from: string | undefined, context: Effect
     );
   } catch (error) {
     // The earlier work may be what breaks `setup`.
-    if (error instanceof Error && error.name === "SetupError" && from) return callCoder(start, undefined, context);
+    if (isSetupError(error) && from) return callCoder(start, undefined, context);
     throw error;
   }
 }
@@ -134,6 +136,8 @@ export const coder: Effect<"coder"> = {
     } catch (error) {
       const mayHaveWork = context.agents.holds().includes(keyOf(start)) || openCallOf(start, context) !== undefined;
       if (context.signal.aborted && !mayHaveWork) return { outcome: "cancelled" };
+      // It worked for the baseline, so this may pass, and it is no reason to stop the other chunks.
+      if (isSetupError(error)) return { outcome: "failed", failure: { kind: "exit", message: error.message } };
       throw error;
     }
     const work = await keepWork(start, context);

@@ -57,6 +57,8 @@ export const landing: Effect<"landing"> = {
   async perform(start, context) {
     const { mergeQueue } = context.observer;
     context.signal.throwIfAborted();
+    // The owner has fast-forwarded the source to the feature.
+    if (start.commit === start.source) return { landed: start.source };
     if (mergeQueue) return landTogether(start, mergeQueue, context);
     const result = await land(context.workspace.repo, await landingOf(start, context));
     if (result.outcome === "landed") return { landed: result.commit };

@@ -13,13 +13,16 @@ export const rollback: Effect<"rollback"> = {
     const replayed: Outcome<"rollback">["replayed"] = [];
     let base = onto;
     for (const change of keep) {
-      const chunk = chunkOf(plan, change.chunk);
       const applied = await repo.replay(change, base);
-      if (!applied.clean) return { tip, replayed: [], conflict: { chunk: chunk.id, files: applied.conflicts } };
+      if (!applied.clean) return { tip, replayed: [], conflict: { chunk: change.chunk, files: applied.conflicts } };
       const { tree } = applied;
-      const commit = await repo.commit({ tree, parents: [base], message: chunkMessage(store.slug, chunk), time });
-      const head = await repo.commit({ tree, parents: [base, commit], message: chunkMergeMessage(chunk), time });
-      replayed.push({ chunk: chunk.id, base, head });
+      const chunk = change.chunk === undefined ? undefined : chunkOf(plan, change.chunk);
+      const message = chunk ? chunkMessage(store.slug, chunk) : "Changes made by hand";
+      const commit = await repo.commit({ tree, parents: [base], message, time });
+      const head = chunk
+        ? await repo.commit({ tree, parents: [base, commit], message: chunkMergeMessage(chunk), time })
+        : commit;
+      replayed.push({ chunk: change.chunk, base, head });
       base = head;
     }
     await preserve(context, backup, tip);

@@ -19,7 +19,7 @@ function isFile(name: string): boolean {
 export async function readIntent(argument: string, stdin: () => Readable): Promise<string> {
   if (argument === "-") return readText(stdin(), { name: "the intent on stdin", maxBytes: MAX_INTENT_BYTES });
   // One word that ends like a document is a mistyped file, and no one wants to pay for it as a request.
-  const namesFile = /^@\S+$/.test(argument) || /^\S+\.(md|markdown|txt)$/i.test(argument);
+  const namesFile = /^@\S+$/.test(argument) || /^(@.+|\S+)\.(md|markdown|txt)$/i.test(argument);
   const file = argument.replace(/^@/, "");
   if (!namesFile && !isFile(file)) return argument;
   return readText(file, { name: `the intent file ${file}`, maxBytes: MAX_INTENT_BYTES });

@@ -24,12 +24,22 @@ export function checkRetries(store: RunStore, retry: string[]): void {
   }
 }
 
+/** Where the owner's own commits begin: on the feature, or on a source that has moved since. */
+async function forkPoint({ repo, state }: RunStore, head: string): Promise<string | undefined> {
+  const source = await repo.branchTip(state.start.source_branch);
+  const [onFeature, onSource] = await Promise.all([
+    repo.mergeBase(state.tip, head),
+    source && repo.mergeBase(source, head),
+  ]);
+  return onFeature && onSource && (await repo.isAncestor(onFeature, onSource)) ? onSource : onFeature;
+}
+
 async function adoption(store: RunStore, chunk: string, ref: string): Promise<Adoption> {
   const { repo, state } = store;
   requireChunk(store, chunk);
   const head = await repo.resolve(ref);
   if (!head) throw badInput(`Cannot adopt ${ref} for chunk ${chunk}: there is no such branch or commit.`);
-  const base = await repo.mergeBase(state.tip, head);
+  const base = await forkPoint(store, head);
   if (!base || base === head) {
     throw badInput(
       `Cannot adopt ${ref} for chunk ${chunk}: it has no commit of its own on top of ${state.start.integration_branch}. Commit your fix to it first.`,

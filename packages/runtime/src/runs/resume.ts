@@ -79,7 +79,8 @@ async function resumeOwned(store: RunStore, options: ResumeOptions): Promise<Run
     agentsNeeded(config, { plans: !state.plan }),
   );
   options.onNotice?.(reloaded?.notice ?? "Config: as frozen by this run. --reload-config reads it again.");
-  return drive(store, equipment, [{ ...resumed, config: reloaded && (await store.blobs.put(reloaded.text)) }], options);
+  const hash = reloaded && (await store.blobs.put(reloaded.text));
+  return drive(store, equipment, [{ ...resumed, config: hash === state.config ? undefined : hash }], options);
 }
 
 /** Goes on with a run from any status, after a crash too. One that has landed is left as it is. */
