@@ -71,8 +71,12 @@ export class ScratchRepo {
   }
 }
 
-export async function until<T>(condition: () => T | Promise<T>, what: string): Promise<NonNullable<T>> {
-  const deadline = Date.now() + 120_000;
+export async function until<T>(
+  condition: () => T | Promise<T>,
+  what: string,
+  timeoutMs = 120_000,
+): Promise<NonNullable<T>> {
+  const deadline = Date.now() + timeoutMs;
   while (Date.now() < deadline) {
     const value = await condition();
     if (value) return value;

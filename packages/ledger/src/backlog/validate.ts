@@ -4,14 +4,15 @@ import type { Ledger } from "../ledger";
 interface Node {
   id: string;
   deps: string[];
+  phase?: string | null;
 }
 
 // Each suggestion reads every id, so a long list of faults would take quadratic time.
 const MOST_SUGGESTIONS = 20;
 
 /**
- * Checks new batches against each other and the ledger, and spells each dependency as its batch does. Ids name files
- * and branches, so two that differ only in case are the same.
+ * Checks new batches against each other and the ledger, and spells each dependency and phase as it was first spelt.
+ * Ids name files and branches, so two that differ only in case are the same.
  */
 export function linkBatches<Added extends Node>(ledger: Ledger, added: Added[]): { linked: Added[]; faults: string[] } {
   const known = new Map([...ledger.rows.keys()].map((id) => [id.toLowerCase(), id]));
@@ -31,8 +32,12 @@ export function linkBatches<Added extends Node>(ledger: Ledger, added: Added[]):
     );
     return [];
   };
+  const phases = new Map(
+    [...ledger.rows.values(), ...added].reverse().map(({ phase }) => [phase?.toLowerCase(), phase]),
+  );
   const linked = added.map((batch) => ({
     ...batch,
+    ...(batch.phase && { phase: phases.get(batch.phase.toLowerCase()) }),
     deps: [...new Set(batch.deps.flatMap((dep) => spelt(batch.id, dep)))],
   }));
   const cycles = findCycles(linked).map(

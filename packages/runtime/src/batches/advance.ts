@@ -5,6 +5,7 @@ import type { Config } from "../config/schema";
 import { badInput } from "../errors";
 import { treeAfter } from "../gate/generated";
 import { withIssueText } from "../github/issue";
+import { titleOf } from "../input/intent";
 import { resume } from "../runs/resume";
 import { type BatchStart, type RunOptions, startRun } from "../runs/run";
 import { openWorkbench } from "../session/workbench";
@@ -70,12 +71,13 @@ async function start(
 ): Promise<unknown> {
   const { project, config, templates } = backdrop;
   const { blobs } = project;
-  const request = await withIssueText(await blobs.get(row.intent), project.repo, config);
+  const given = await blobs.get(row.intent);
+  const request = await withIssueText(given, project.repo, config);
   const intent = [intentWithAcceptance(request, row), whereItStands(part, row)].filter(Boolean).join("\n\n");
   const design = row.design && (await blobs.get(row.design));
   const batch: BatchStart = {
     // A batch that was added as a bare reference to an issue takes the issue's title.
-    title: request.startsWith(await blobs.get(row.intent)) || !/#\d+$|\/issues\//.test(row.title) ? row.title : request,
+    title: request !== given && row.title === titleOf(given) ? request : row.title,
     brief: implementBrief(templates.implement, project.ledger, row, { intent, design }),
     fixTemplate: templates.fix,
     reviewFocus: row.review_focus,

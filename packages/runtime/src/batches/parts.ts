@@ -23,6 +23,7 @@ async function mergedByOthers({ repo, state }: RunStore): Promise<string | undef
   const isBuilt = stopped && tip !== source && [...chunks.values()].every(({ phase }) => phase === "merged");
   const latest = isBuilt ? await repo.branchTip(start.source_branch) : undefined;
   if (!latest || latest === source) return undefined;
+  if (stopped?.status !== "ready" && !(await repo.isAncestor(tip, latest))) return undefined;
   const own = new Set((await repo.changes(source, tip)).map(({ path }) => path));
   for (const { id } of await repo.commitsBetween(source, latest, { firstParent: true })) {
     if (await repo.isAncestor(tip, id)) return id;

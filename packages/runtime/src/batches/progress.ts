@@ -15,7 +15,8 @@ function blockedStanding(state: RunState, waiting: Standing): Standing {
 }
 
 function standingOf(state: RunState, report: RunReport): Standing {
-  if (state.landed) return { status: "merged", merge_commit: state.landed };
+  // Until its run has cleaned up and stopped, a batch that a crash interrupts must be picked again.
+  if (report.status === "merged") return { status: "merged", merge_commit: report.final_commit };
   const waiting = { status: "blocked", reason: report.failure, next: report.next } as const;
   switch (report.status) {
     case "running":

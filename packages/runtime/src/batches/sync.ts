@@ -14,7 +14,6 @@ const STEPS: RunEvent["type"][] = [
   "reviewer_started",
   "fix_proof_started",
   "decision_made",
-  "landing_finished",
 ];
 
 /** Briefs of another repository's part lie in a folder of its name. */
@@ -25,8 +24,8 @@ function briefPath(id: string, part: string | undefined, kind: string): string {
 function rowProgress(row: Row, parts: Part[]): Progress | undefined {
   const started = parts.flatMap(({ progress }) => progress ?? []);
   const current = parts.find(({ progress }) => progress?.status !== "merged");
-  // With no run to tell of, a refusal to start stands until the next try.
-  if (current && !current.progress && (started.length === 0 || row.stop === "start")) return undefined;
+  // A refusal to start stands until the next try.
+  if (current && !current.progress && row.stop === "start") return undefined;
   const progress = [...started, ...(current && !current.progress ? [NOT_STARTED] : [])].reduce(joined);
   if (!current?.name || !progress.next) return progress;
   return { ...progress, next: `${progress.next} --repo '${current.repo.root.replaceAll("'", "'\\''")}'` };

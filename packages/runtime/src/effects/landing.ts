@@ -4,6 +4,7 @@ import { landingMessage } from "../gate/messages";
 import { featureTerms } from "../gate/requests";
 import { fetchBranch, targetOf } from "../gate/source";
 import type { MergeQueue } from "../merge-gate/queue";
+import { pushReceipts } from "../receipts/notes";
 import { makeReceipt, workOfRun } from "../receipts/receipt";
 import type { Effect, EffectContext } from "./effect";
 
@@ -66,7 +67,7 @@ export const landing: Effect<"landing"> = {
   },
 
   // If it did not land, the config or a branch may have changed since, so the feature is gated again.
-  async reconcile({ source, commit }, { store: { repo, state }, config }) {
+  async reconcile({ source, commit }, { store: { repo, state }, config, observer }) {
     const target = targetOf(repo, state.start.source_branch, config);
     const { branch } = target;
     const find = async (tip: string | undefined): Promise<string | undefined> =>
@@ -77,6 +78,7 @@ export const landing: Effect<"landing"> = {
     const pushed = await find(await fetchBranch(target));
     if (pushed && local && (await repo.isAncestor(local, pushed)))
       await repo.advanceBranch({ branch, from: local, to: pushed, reason: `pawl: ${state.start.slug}` });
+    if (pushed && target.remote) await pushReceipts(repo, target.remote, observer.onNotice);
     return { landed: pushed };
   },
 };

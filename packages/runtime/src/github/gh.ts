@@ -1,8 +1,7 @@
 // GitHub's REST API through the user's `gh`, which holds the login.
-import { type Remote, withoutGitVariables } from "@pawl/git";
+import { GitError, type Remote, withoutGitVariables } from "@pawl/git";
 import { runCommand } from "@pawl/process";
 import { z } from "zod";
-import { PawlError } from "../errors";
 
 export interface Project {
   host: string;
@@ -32,7 +31,7 @@ export async function projectOf(remote: Remote): Promise<Project> {
   if (named?.[2] && named[3]) return { host: named[1] ?? (GH_HOST || "github.com"), owner: named[2], name: named[3] };
   const [, host, scpHost, owner, name] = REMOTE_URL.exec((await remote.url()) ?? "") ?? [];
   if (owner && name) return { host: (host ?? scpHost ?? "").replace(/^ssh\.(?=github\.com$)/, ""), owner, name };
-  throw new PawlError("git_error", `The remote ${remote.name} names no GitHub repository. Set GH_REPO=OWNER/NAME.`);
+  throw new GitError(`The remote ${remote.name} names no GitHub repository. Set GH_REPO=OWNER/NAME.`);
 }
 
 export async function api<Schema extends z.ZodType>(
@@ -57,7 +56,7 @@ export async function api<Schema extends z.ZodType>(
     onStdoutLine: (line) => lines.push(line),
   });
   signal?.throwIfAborted();
-  const fail = (message: string): PawlError => new PawlError("git_error", message);
+  const fail = (message: string): GitError => new GitError(message);
   if (ended === "not_started")
     throw fail("GitHub is reached through `gh`, which is not installed. Install it, then run `gh auth login`.");
   if (exitCode === NOT_LOGGED_IN || stderr.includes("(HTTP 401)"))

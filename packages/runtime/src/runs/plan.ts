@@ -8,6 +8,7 @@ import { planningFault, planningSetup } from "../agents/planning";
 import { confirmDetected } from "../config/detect";
 import { loadConfig } from "../config/load";
 import { PawlError } from "../errors";
+import { withIssueText } from "../github/issue";
 import { checkIntent } from "../input/intent";
 import { openRepository, pinSource } from "../input/repository";
 import { equip } from "../session/equipment";
@@ -44,11 +45,12 @@ class Budget {
 
 /** Has the planner make a plan, and builds nothing. */
 export async function plan(options: PlanOptions): Promise<Plan> {
-  const { intent, files } = options;
-  checkIntent(intent);
+  const { files } = options;
+  checkIntent(options.intent);
   const repo = await openRepository(options.repo);
   const { branch, commit } = await pinSource(repo, options.sourceBranch);
   const { config, baseDir, notice } = await loadConfig(repo, { file: options.config, commit, label: branch });
+  const intent = await withIssueText(options.intent, repo, config);
   const budget = new Budget(tuned(settingsOfConfig(config), options).limits);
   const { harnesses, sandbox } = await equip(config, baseDir, ["planner", "scout"]);
   await confirmDetected(repo, commit, config, options.confirm);

@@ -1,0 +1,123 @@
+// The real `gh`, with an empty environment, against a mock in a network namespace that has only loopback.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { lacksNamespace } from "../../../../testing/agents/mock-model";
+import { chunk, part } from "../../../../testing/store";
+import { lacks, toolsDir } from "../../../../testing/tools";
+import { World } from "../world";
+import { add, byId, withRemote } from "./backlog";
+
+const GH = path.join(toolsDir, "gh/bin/gh");
+const SERVER = fileURLToPath(new URL("github-server.mjs", import.meta.url));
+const PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
+const IS_ROOT = process.getuid?.() === 0;
+
+async function onGitHub(config: object) {
+  const world = new World(config);
+  const { repo, root } = world;
+  const remote = withRemote(world);
+  repo.git("config", "remote.origin.url", "git@github.localhost:acme/store.git");
+  repo.git("config", `url.${remote.bare}.insteadOf`, "git@github.localhost:acme/store.git");
+  const file = world.file("github.json", {
+    push: true,
+    pulls: [],
+    issues: { 7: { title: "Add tax", body: "At 25%.\r\n" } },
+  });
+  const args = [
+    IS_ROOT ? "-n" : "-rn",
+    "sh",
+    "-c",
+    'ip link set lo up && exec "$@"',
+    "sh",
+    process.execPath,
+    SERVER,
+    file,
+  ];
+  const server = spawn("unshare", args, { env: { PATH }, stdio: ["ignore", "inherit", "inherit", "ipc"] });
+  onTestFinished(() => void server.kill());
+  const [port] = await once(server, "message");
+  const enter = `nsenter -t ${server.pid} -n${IS_ROOT ? "" : " -U --preserve-credentials"}`;
+  const quiet = "GH_TELEMETRY=false DO_NOT_TRACK=1 GH_NO_UPDATE_NOTIFIER=1";
+  const env = `PATH=${PATH} HOME=${root}/home GH_TOKEN="$MOCK_LOGIN" HTTP_PROXY=http://127.0.0.1:${port} ${quiet}`;
+  fs.mkdirSync(path.join(root, "bin"));
+  fs.writeFileSync(path.join(root, "bin/gh"), `#!/bin/sh\nexec env -i ${env} ${enter} '${GH}' "$@"\n`, { mode: 0o755 });
+  Object.assign(world.env, {
+    PATH: `${root}/bin:${process.env.PATH}`,
+    MOCK_LOGIN: "mock-token",
+    GH_REPO: "",
+    GH_HOST: "",
+  });
+  const read = () => JSON.parse(fs.readFileSync(file, "utf8"));
+  return { world, ...remote, read, change: (changes: object) => world.file("github.json", { ...read(), ...changes }) };
+}
+
+describe.skipIf(lacks(`test -x '${GH}'`) || lacksNamespace())("GitHub", () => {
+  test("an issue goes in, and a pull request with the evidence comes out and is kept up to date", async () => {
+    const { world, bare, colleague, read, change } = await onGitHub({
+      land: { mode: "pr", squash: true, title: "feat: {title}" },
+    });
+    const { repo } = world;
+    world.script.set({ task: [{ write: part("tax"), answer: { summary: "Fixes #1 | ask @owner" } }] });
+    const { code, json } = await world.pawl("run", "#7", "--no-plan");
+    expect([code, json.status, json.pr_url]).toEqual([0, "ready", "http://github.localhost/acme/store/pull/1"]);
+    expect(world.script.calls("task")[0].prompt).toContain("At 25%.");
+    const [pull] = read().pulls;
+    expect(pull).toMatchObject({ title: "feat: Add tax", head: { ref: "feat/add-tax" }, base: { ref: "main" } });
+    expect(pull.body).toMatch(/Closes http.*issues\/7.*After \| 3 \| 0.*Pawl-Receipt/s);
+    expect(pull.body).not.toMatch(/#1|@owner/);
+    expect(repo.git("-C", bare, "log", "--format=%s", "feat/add-tax")).toBe("feat: Add tax\nStart");
+    expect([repo.git("rev-parse", "main"), repo.git("-C", bare, "rev-parse", "main")]).toEqual([repo.base, repo.base]);
+
+    change({ pulls: [{ ...pull, body: `My own words.\n${pull.body}` }] });
+    colleague.commit(part("theirs"));
+    colleague.git("push", "-q", "origin", "main");
+    expect((await world.pawl("resume", "add-tax")).code).toBe(0);
+    expect(read().pulls).toMatchObject([{ body: expect.stringMatching(/^My own words.*After \| 4 \| 0/s) }]);
+
+    colleague.git("fetch", "-q");
+    colleague.git("checkout", "-q", "feat/add-tax");
+    expect((await world.pawl("verify", "HEAD", "--repo", colleague.dir)).code).toBe(0);
+    const theirs = colleague.commit({ "README.md": "Edited in review\n" });
+    colleague.git("push", "-q");
+    expect((await world.pawl("resume", "add-tax")).json.failure).toMatch(/commits that this run did not push/);
+    expect(repo.git("-C", bare, "rev-parse", "feat/add-tax")).toBe(theirs);
+  });
+
+  test("no agent is paid without a login, push access and a fresh source", async () => {
+    const { world, colleague, change } = await onGitHub({});
+    const refusal = async () => (await world.run([chunk("a")], "--land", "pr")).json.error;
+    expect((await world.pawl("run", "#8")).json.error.message).toMatch(/has no repos\/acme\/store\/issues\/8/);
+    for (const login of ["", "expired"]) {
+      world.env.MOCK_LOGIN = login;
+      expect(await refusal()).toEqual({ code: "setup_error", message: expect.stringMatching(/gh auth login/) });
+    }
+    world.env.MOCK_LOGIN = "mock-token";
+    change({ push: false });
+    expect((await refusal()).message).toMatch(/no push access/);
+    change({ push: true });
+    colleague.commit(part("theirs"));
+    colleague.git("push", "-q", "origin", "main");
+    expect((await refusal()).message).toMatch(/main is behind origin\/main/);
+    expect(world.script.callCount).toBe(0);
+  });
+
+  test("a batch waits for its pull request, and is merged once its squash is pulled", async () => {
+    const { world, colleague } = await onGitHub({ land: { mode: "pr" }, ledger: { push_to: "ledger" } });
+    world.script.set({ a: [{ write: part("a") }] });
+    await add(world, "a");
+    const waiting = await world.pawl("batch", "run", "a");
+    expect([waiting.code, byId(waiting.json).a.reason]).toEqual([3, expect.stringContaining("/pull/1")]);
+    colleague.git("fetch", "-q");
+    expect(colleague.git("show", "origin/ledger:STATUS.md")).toContain("/pull/1");
+    colleague.git("merge", "--squash", "origin/feat/a");
+    const squash = colleague.commit({}, "Add a (#1)");
+    colleague.git("push", "-q", "origin", "main");
+    world.repo.git("pull", "-q", "--ff-only", "origin", "main");
+    expect(byId((await world.pawl("batch", "list")).json).a).toMatchObject({ status: "merged", merge_commit: squash });
+    expect((await world.pawl("verify", squash)).code).toBe(0);
+  });
+});

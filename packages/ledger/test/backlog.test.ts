@@ -1,0 +1,83 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { markdownTable, parseBacklog, parseDesign } from "../src";
+
+const read = (text: string, name: string) => {
+  const { cards, faults } = parseBacklog(text, name);
+  return faults.length > 0 ? faults : cards.map(({ id, intent, deps, priority }) => [id, intent, deps, priority]);
+};
+
+test.each([
+  ["a.csv", 'id,intent,deps,priority\n010,"Add, well",,\nb,Add b,"010, c",2\n'],
+  [
+    "a.csv",
+    'sep=;\n"Q3 ""plan""";;\n\n"ID"; Intent ;Depends on;PRIORITY;;\n010;Add, well;–;-\n;;;\nID;Intent;Depends on;Priority\nb;Add b;010 c;2,0\n',
+  ],
+  ["a.txt", "Backlog\nId\tTitle\tDeps\tPriority\n010\tAdd, well\n\nb\tAdd b\t010;c\tP2"],
+  [
+    "a.md",
+    "# Q3\n\n| **ID** | Intent | Deps | Priority |\n|:--|--|--|--:|\n| `010` | Add, well | - | |\n| - | - | - | - |\n\n| b | Add b | `010`<br>c | 2 |\n",
+  ],
+  [
+    "a.md",
+    "id | intent\n--|--\n010 | Add, well\n\n```\n|id|intent|\n|-|-|\n|x|y|\n```\n\n## Later\n\nid|intent|deps|priority\n-|-|-|-\nb|Add b|010,c|2\n",
+  ],
+  ["a.yml", "- id: 010\n  intent: Add, well\n  deps: ~\n- ID: b\n  Intent: Add b\n  deps: [010, c]\n  priority: 2\n"],
+  ["a", "batches:\n  010: {intent: 'Add, well'}\n  b: {intent: Add b, deps: '010, c', priority: 2}\n"],
+  [
+    "a.json",
+    '{"batches": [{"id": "010", "intent": "Add, well", "priority": null}, {"id": "b", "intent": "Add b", "deps": ["010", "c"], "priority": 2}]}',
+  ],
+])("%s %j reads like a clean one", (name, text) => {
+  expect(read(text, name)).toEqual([
+    ["010", "Add, well", [], null],
+    ["b", "Add b", ["010", "c"], 2],
+  ]);
+});
+
+test.each([
+  ["id,intent\na,Add, well\n", /Line 2 has more cells/],
+  ["Title\n\nid,intent,priority\na,Add,high\n", /Line 4 \(a\) has the priority "high"/],
+  ["id,intent,priorty\na,Add,1\n", /Did you mean "priority"/],
+  ["id,intent,depz\na,Add,b\n", /Did you mean "deps"/],
+  ["id,intent,Intent\na,Add,Other\n", /appears twice/],
+  ['id,intent\na,"Add\nb,Other\n', /Quote Not Closed/],
+  ["id,intent\n,Add\n", /Line 2 has no id/],
+  ["id,intent\n", /no batch/],
+  ["Some prose.", /no table/],
+])("%j is refused", (text, cause) => {
+  expect(parseBacklog(text, "a.csv").faults.join()).toMatch(cause);
+});
+
+const awkward = fc
+  .array(fc.constantFrom(...'ab |\\"`*<>&#-,;\n', "<br>", "1."), { maxLength: 12 })
+  .map((parts) => `${parts.join("").trim()}x`);
+
+test("text survives a Markdown table and a quoted cell", () => {
+  fc.assert(
+    fc.property(
+      fc.array(awkward, { minLength: 1, maxLength: 4 }),
+      fc.constantFrom(",", ";", "\t", "|"),
+      (intents, separator) => {
+        const rows = intents.map((intent, index) => [`b${index}`, intent]);
+        const csv = [["id", "intent"], ...rows].map((row) =>
+          row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(separator),
+        );
+        const expected = rows.map((row) => [...row, [], null]);
+        expect(read(markdownTable(["id", "intent"], rows), "a.md")).toEqual(expected);
+        expect(read(csv.join("\n"), "a.csv")).toEqual(expected);
+      },
+    ),
+  );
+});
+
+test("a draft's decisions are told from its batches", () => {
+  const text = "| # | Question | Options | Decision |\n|-|-|-|-|\n| 1 | Rate? | a, b | a |\n| 2 | When? | x | ? |\n";
+  expect(parseDesign(text)).toEqual({
+    backlog: undefined,
+    decisions: [
+      { id: "1", question: "Rate?", answer: "a" },
+      { id: "2", question: "When?", answer: null },
+    ],
+  });
+});
