@@ -88,7 +88,7 @@ describe.skipIf(lacks(`test -x '${GH}'`) || lacksNamespace())("GitHub", () => {
   });
 
   test("no agent is paid without a login, push access and a fresh source", async () => {
-    const { world, colleague, change } = await onGitHub({});
+    const { world, colleague, change } = await onGitHub({ land: { mode: "pr" } });
     const refusal = async () => (await world.run([chunk("a")], "--land", "pr")).json.error;
     expect((await world.pawl("run", "#8")).json.error.message).toMatch(/has no repos\/acme\/store\/issues\/8/);
     for (const login of ["", "expired"]) {
@@ -102,6 +102,11 @@ describe.skipIf(lacks(`test -x '${GH}'`) || lacksNamespace())("GitHub", () => {
     colleague.commit(part("theirs"));
     colleague.git("push", "-q", "origin", "main");
     expect((await refusal()).message).toMatch(/main is behind origin\/main/);
+    expect((await world.pawl("doctor", "--quick")).json.findings).toContainEqual({
+      name: "landing",
+      status: "fail",
+      message: expect.stringMatching(/main is behind/),
+    });
     expect(world.script.callCount).toBe(0);
   });
 

@@ -41,6 +41,7 @@ test("30 batches with dependencies, two questions, a conflict, a cheat and a kil
   await night.done;
   expect((await world.pawl("batch", "run", "--all")).code).toBe(1);
   expect(isAlive(stray)).toBe(false);
+  const cheats = world.script.calls("b17").length;
   await world.pawl("answer", "b5", "Q-1", "Kroner");
   const batches = byId((await world.pawl("batch", "run", "--all")).json);
 
@@ -62,7 +63,7 @@ test("30 batches with dependencies, two questions, a conflict, a cheat and a kil
   const merged = Object.values(batches).filter(({ status }) => status === "merged");
   expect(landed.sort()).toEqual(merged.map(({ id, merge_commit }) => [id, merge_commit]).sort());
   expect(commits.filter((commit) => !isGreen(world, commit))).toEqual([]);
-  expect(world.script.calls("b17")).toHaveLength(1);
+  expect(world.script.calls("b17"), "a failed batch was paid for again").toHaveLength(cheats);
   expect(page(world, "STATUS.md")).toContain("Merged: 23 of 30. Waiting for you: 3.");
   expect(fs.readFileSync(path.join(world.root, "told"), "utf8").split("\n")).toEqual(
     expect.arrayContaining(["b15 landed", "b16 needs_owner", "b17 failed"]),

@@ -18,10 +18,13 @@ const TITLES: Record<string, string> = {
   branch_check: "Branch check",
   acceptance: "Acceptance checks",
   reviewer: "Review",
+  adjudication: "Rulings on findings",
+  fix_proof: "Proof of the fix",
   decider: "Decider",
   rollback: "Rebuild",
   final_gate: "Final gate",
   landing: "Land",
+  pull_request: "Pull request",
   cleanup: "Clean up",
 };
 
@@ -100,6 +103,12 @@ const ENDINGS: { [Type in EffectFinish["type"]]?: (event: EventOf<Type>) => Endi
     conflict
       ? failed(`${conflict.chunk} conflicts in ${conflict.files.join(", ")}`)
       : (obstacle ? waiting : passed)(obstacle ?? ""),
+  adjudication_finished: ({ rulings = [] }) => ({
+    result: "done",
+    summary: rulings.flatMap((ruling) => (ruling ? `${ruling.action}: ${ruling.reason}` : [])).join("\n"),
+  }),
+  fix_proof_finished: ({ needs_review, reason }) => ({ result: needs_review ? "done" : "passed", summary: reason }),
+  pull_request_finished: ({ url, obstacle }) => (url ? passed(url) : waiting(obstacle ?? "It is gated again first.")),
   final_gate_finished: finalGateEnding,
   landing_finished: ({ landed, obstacle }) =>
     landed ? passed(`Landed as ${landed.slice(0, 7)}`) : waiting(obstacle ?? "The source moved, so it is gated again."),

@@ -3,6 +3,8 @@ import { type Confirm, commandLines, confirmDetected, detectCommands } from "../
 import { type LoadedConfig, loadConfig } from "../config/load";
 import { chooseSandbox } from "../config/sandbox";
 import { faultOf } from "../errors";
+import { checkLanding } from "../gate/preflight";
+import { targetOf } from "../gate/source";
 import { openRepository, pinSource, type Source } from "../input/repository";
 import type { RepoOptions } from "../runs/options";
 import { openWorkbench } from "../session/workbench";
@@ -98,6 +100,13 @@ export async function doctor(options: DoctorOptions = {}): Promise<{ ok: boolean
       const { isOn, notice } = await chooseSandbox(loaded.config);
       tell(notice ? "warn" : "ok", notice ?? (isOn ? "Agents and checks are confined." : "Turned off in the config."));
     });
+    const target = source && targetOf(repo, source.branch, loaded.config, loaded.config.land?.mode);
+    if (source && target?.remote) {
+      await examine("landing", async (tell) => {
+        await checkLanding(target, source.commit);
+        tell("ok", `${target.remote?.name} takes your pushes.`);
+      });
+    }
     if (source) await examine("checks", (tell) => examineChecks(repo, source, loaded, options, tell));
   }
   return { ok: findings.every(({ status }) => status !== "fail"), findings };
