@@ -1,6 +1,6 @@
 export { findCycles } from "./graph/cycles";
-export { chunkFingerprint, diffGraphs, type GraphDiff } from "./graph/diff";
-export { type GraphNode, remainingPathLengths, topologicalOrder, withDependents } from "./graph/order";
+export { chunkFingerprint, diffGraphs } from "./graph/diff";
+export { remainingPathLengths, withDependents } from "./graph/order";
 export { PLAN_LIMITS } from "./limits";
 export { parsePlan } from "./parse";
 export { renderPlan } from "./render/render";

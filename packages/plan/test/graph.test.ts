@@ -6,11 +6,11 @@ import {
   type GraphNode,
   remainingPathLengths,
   renderPlan,
-  topologicalOrder,
   validatePlan,
   withDependents,
 } from "../src";
 import { findCycles } from "../src/graph/cycles";
+import { topologicalOrder } from "../src/graph/order";
 import { chunk, planOf } from "./builders";
 
 const anyGraph = fc

@@ -258,3 +258,8 @@ test.each([
   ['{"userStories": [{"title": "t"}]}', /userStories\[0\].id is missing/],
   ['{"tasks": []}', /no open task/],
 ])("%j is refused with its cause", (text, cause) => expect(faultsOf(parsePlan(text, "file")).join()).toMatch(cause));
+
+test("a comment that never closes, or shares a line with a task, hides no task", () => {
+  const { chunks } = read("- [ ] 1. Add tax\n<!-- a --> - [ ] 2. Add fee\n<!-- to do\n- [ ] 3. Add tip\n");
+  expect(chunks.map(({ title }) => title)).toEqual(["Add tax", "Add fee", "Add tip"]);
+});

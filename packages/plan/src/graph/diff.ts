@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Chunk } from "../schema";
 import { type GraphNode, withDependents } from "./order";
 
-export interface GraphDiff {
+interface GraphDiff {
   kept: string[];
   /** Changed, or downstream of something that was changed, added or dropped. */
   rebuilt: string[];

@@ -24,28 +24,38 @@ function checkbox(text: string): Checkbox | undefined {
   return { done: /[xX✓✔✅]/u.test(mark), mark: mark.trim(), optional: star !== undefined, text: rest };
 }
 
+function structureOf(text: string): Pick<Line, "box" | "heading"> {
+  const box = checkbox(text);
+  const [, hashes, title = ""] = /^(#{1,6})\s+(.*)$/.exec(text) ?? [];
+  return { box, heading: hashes && !box ? { level: hashes.length, text: title } : undefined };
+}
+
+function fenceAfter(text: string, marker: string | undefined, open: string | undefined): string | undefined {
+  if (!open) return marker;
+  return text === marker && marker.startsWith(open) ? undefined : open;
+}
+
 /** The lines of a Markdown file, without its comments. Nothing in fenced code is a heading or a checkbox. */
 export function readLines(markdown: string): Line[] {
   let fence: string | undefined;
   let inComment = false;
-  return markdown.split("\n").flatMap((raw, index): Line[] => {
-    const text = raw.trim();
-    if (inComment || (!fence && text.startsWith("<!--"))) {
-      inComment = !text.includes("-->");
-      return [];
+  const all = markdown.split("\n");
+  // A comment that never closes would hide the rest of the file.
+  const lastClosing = all.findLastIndex((line) => line.includes("-->"));
+  return all.flatMap((whole, index): Line[] => {
+    let raw = whole;
+    if (inComment || (!fence && index <= lastClosing && whole.trimStart().startsWith("<!--"))) {
+      inComment = !whole.includes("-->");
+      raw = inComment ? "" : whole.slice(whole.lastIndexOf("-->") + 3).trim();
+      if (raw === "") return [];
     }
+    const text = raw.trim();
     const indent = raw.slice(0, raw.length - raw.trimStart().length).replaceAll("\t", "    ").length;
     const line = { number: index + 1, raw: raw.trimEnd(), indent };
     const marker = /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(text)?.[0];
-    if (fence || marker) {
-      fence = fence ? (text === marker && marker.startsWith(fence) ? undefined : fence) : marker;
-      return [{ ...line, isCode: true }];
-    }
-    const box = checkbox(text);
-    const [, hashes, title = ""] = /^(#{1,6})\s+(.*)$/.exec(text) ?? [];
-    return [
-      { ...line, isCode: false, box, heading: hashes && !box ? { level: hashes.length, text: title } : undefined },
-    ];
+    if (!fence && !marker) return [{ ...line, isCode: false, ...structureOf(text) }];
+    fence = fenceAfter(text, marker, fence);
+    return [{ ...line, isCode: true }];
   });
 }
 
