@@ -84,3 +84,13 @@ test.skipIf(lacks("bwrap --ro-bind / / true"))("in the sandbox it writes only wh
   const result = await call({ harness: "command", run, writable: ["~/cache"] }, { sandbox: { writable: [] } });
   expect(result).toMatchObject({ ended: "finished", answer: 1 });
 });
+
+test.each([
+  ["./no-such-agent.sh --fast", "unavailable"],
+  ["no-such-agent", "unavailable"],
+  ["/dev/null", "unavailable"],
+  ["sh -c no-such-tool", "exit"],
+  ["echo Working; no-such-tool", "exit"],
+])("`run: %s` is a failure of kind %s", async (run, kind) => {
+  expect((await call({ harness: "command", run })).failure?.kind).toBe(kind);
+});
