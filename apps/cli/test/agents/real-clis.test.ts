@@ -12,7 +12,7 @@ import { type ScratchRepo, scratchDir, writeFiles } from "../../../../testing/sc
 import { STORE_CHECKS } from "../../../../testing/store";
 import { lacksSandbox, PAWL, start, store, threeChunks } from "./project";
 
-async function expectLanding(repo: ScratchRepo, model: MockModel, ...flags: string[]) {
+async function expectLanding(repo: ScratchRepo, model: MockModel, review: boolean, ...flags: string[]) {
   const pawl = (...args: string[]) => start(model.inside(...PAWL, ...args, "--json"), repo.dir, model.env);
   const run = await pawl("run", "Add totals", "--slug", "totals", ...flags);
   expect(run.code, run.stderr + run.stdout).toBe(0);
@@ -20,8 +20,11 @@ async function expectLanding(repo: ScratchRepo, model: MockModel, ...flags: stri
     status: "merged",
     chunk_count: 3,
     recode_count: 0,
-    verify: { summary: "Seen." },
-    resources: { processes: 5, total_tokens: model.turns.length * (REPLY_TOKENS.input + REPLY_TOKENS.output) },
+    ...(review && { verify: { summary: "Seen." } }),
+    resources: {
+      processes: review ? 5 : 4,
+      total_tokens: model.turns.length * (REPLY_TOKENS.input + REPLY_TOKENS.output),
+    },
   });
   const changed = ["discount", "tax", "total"].flatMap((id) => [`spec/${id}`, `src/${id}`]).sort();
   expect(repo.git("diff", "--name-only", repo.base, "main").split("\n")).toEqual(changed);
@@ -46,7 +49,10 @@ for (const [cli, agent] of AGENTS) {
     `three chunks land through ${agent.harness}, in the sandbox`,
     async () => {
       const model = await startMockModel(threeChunks);
-      const { report, pawl } = await expectLanding(store({ sandbox: "on", agents: { default: agent } }), model);
+      // These two take seconds of CPU to start, and the conformance kit already has each of them review.
+      const review = cli !== "gemini" && cli !== "opencode";
+      const repo = store({ sandbox: "on", review, agents: { default: agent } });
+      const { report, pawl } = await expectLanding(repo, model, review);
       // Only Claude Code knows a price for the mock's model.
       expect(report.resources.unpriced_tokens).toBe(cli === "claude" ? 0 : report.resources.total_tokens);
       const planning = (await pawl("log", "totals", "--call", "1")).json();
@@ -72,5 +78,5 @@ test.skipIf(lacksNamespace())("three chunks land through a plugin that is packed
   expect(installed.code, installed.stderr).toBe(0);
   expect(fs.lstatSync(path.join(elsewhere, "node_modules/pawl-harness-tiny")).isDirectory()).toBe(true);
   model.env.PATH = `${elsewhere}/node_modules/.bin:${model.env.PATH}`;
-  await expectLanding(store({}), model, "--config", path.join(elsewhere, "pawl.yaml"));
+  await expectLanding(store({}), model, true, "--config", path.join(elsewhere, "pawl.yaml"));
 });
