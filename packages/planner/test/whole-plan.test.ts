@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answers, chunk, fails, intentWith, planOf, world } from "./world";
+import { answers, chunk, fails, intentWith, perform, planOf, world } from "./world";
 
 const good = { chunks: [chunk("tax")] };
 const bad = { chunks: [chunk("tax", { deps: ["ghost"], tests_changed: ["test/**"] })] };
@@ -89,4 +89,53 @@ test("a plan can neither drop nor reword a requirement that the intent lists", a
   const result = await plan(() => answers(turns.length === 1 ? covering("AC-001") : covering("AC-001", "AC-002")));
   expect(turns[1].prompt).toContain('Requirement "AC-002" has no verification target');
   expect(planOf(result).requirements.map(({ text }) => text)).toEqual(["Rule 1 holds.", "Rule 2 holds."]);
+});
+
+const NAMING = "Add tax\n\n- AC-001: Tax is added (VT-TAX) and rounded (VT-ROUND).";
+const proving = (...ids: string[]) => ({
+  chunks: [
+    chunk("tax", { verification_targets: ids.map((id) => ({ id, requirement_ids: ["AC-001"], file: "t.test.js" })) }),
+  ],
+});
+
+test.each([
+  ["has it", proving("VT-TAX", "VT-ROUND")],
+  ["says why not", { ...proving("VT-TAX"), notes: ["VT-ROUND exists and passes already."] }],
+])("a plan that omits a target of the intent goes back, until one %s", async (_, mended) => {
+  const { plan, turns } = world({ intent: NAMING });
+  const omitting = { ...proving("VT-TAX"), notes: ["VT-ROUND-2 is another."] };
+  expect(planOf(await plan(() => answers(turns.length === 1 ? omitting : mended)))).toMatchObject(mended);
+  expect(turns[1].prompt).toContain("The intent names the verification target VT-ROUND,");
+});
+
+test("finalize refuses a plan that omits a target of the intent, until a gap names it", async () => {
+  const result = await world({ intent: NAMING }).plan(async (turn) => {
+    await perform(turn, [
+      ["record_plan_verification_target", { id: "VT-TAX", file: "t.test.js", requirement_ids: ["AC-001"] }],
+      ["record_plan_chunk", chunk("tax")],
+    ]);
+    expect((await turn.use("finalize_plan")).error).toContain("VT-ROUND");
+    return perform(turn, [
+      ["record_plan_evidence_gap", { requirement_id: "AC-001", description: "VT-ROUND needs a till." }],
+      ["finalize_plan", {}],
+    ]);
+  });
+  expect(result.outcome).toBe("planned");
+});
+
+test("a whole plan keeps the requirements that a call recorded before it was cut off", async () => {
+  const { plan, turns } = world();
+  const result = await plan(async ({ use }) => {
+    if (turns.length > 1) return answers(good);
+    await use("record_plan_requirement", { id: "AC-001", text: "Tax is added." });
+    return fails("output_limit");
+  });
+  expect(planOf(result).requirements).toMatchObject([{ text: "Tax is added.", evidence_gap: expect.any(String) }]);
+});
+
+test("targets that no command could run go back before a coder is paid", async () => {
+  const { plan, turns } = world({ intent: intentWith(1), checks: [{ name: "types", run: "tsc", kind: "exit" }] });
+  const result = await plan(() => answers(turns.length === 1 ? proving("VT-TAX") : good));
+  expect(planOf(result).chunks[0].verification_targets).toEqual([]);
+  expect(turns[1].prompt).toContain("No command runs tests");
 });

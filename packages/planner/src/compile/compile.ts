@@ -1,11 +1,10 @@
 import { type Chunk, chunkFingerprint, type PlanResult, type Requirement, validatePlan } from "@pawl/plan";
 import type { z } from "zod";
-import { isStatic } from "../contract/contract";
+import { isStatic, omittedTargetFaults } from "../contract/contract";
 import type { Session } from "../session";
 import { type Entry, withoutShardPrefix } from "../store/facts";
 import type { finalizeInput } from "../tools/catalog";
 import { briefWithDecisions } from "./brief";
-import { unusedTargetsNote } from "./whole-plan";
 
 type Target = Entry<"target">;
 
@@ -69,10 +68,13 @@ export function compilePlan(session: Session, input: z.output<typeof finalizeInp
   const chunks = withEvidentOwners(kept, tests);
   const requirements = compileRequirements(session, targets);
   const covered = new Set(targets.flatMap(({ requirement_ids }) => requirement_ids));
+  const { notes } = input;
+  const targetIds = targets.map(({ id }) => withoutShardPrefix(id));
   const faults = [
     ...requirements
       .filter(({ id, evidence_gap }) => !covered.has(id) && !evidence_gap)
       .map(({ id }) => `${id} has no verification target and no evidence gap.`),
+    ...omittedTargetFaults(contract, targetIds, { requirements, notes }),
     ...input.drop_chunks
       .filter((id) => !recorded.some((chunk) => chunk.id === id))
       .map((id) => `The chunk ${id} in drop_chunks is unknown. Recorded: ${recorded.map((it) => it.id).join(", ")}.`),
@@ -80,8 +82,6 @@ export function compilePlan(session: Session, input: z.output<typeof finalizeInp
   ];
   if (faults.length > 0) return { ok: false, faults };
 
-  const unused = contract.target_ids.filter((id) => !targets.some((target) => withoutShardPrefix(target.id) === id));
-  const notes = [...input.notes, ...(unused.length > 0 ? [unusedTargetsNote(unused)] : [])];
   // Each recorded chunk was held to the planner's rules as it came; an earlier plan may be the owner's.
   return validatePlan({
     chunks: chunks.map((chunk) => compileChunk(chunk, tests, session)),

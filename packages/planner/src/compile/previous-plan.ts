@@ -1,10 +1,10 @@
 import type { Plan } from "@pawl/plan";
-import type { Contract } from "../contract/contract";
+import { type Contract, testCommand } from "../contract/contract";
 import type { FactStore } from "../store/fact-store";
 import type { Fact } from "../store/facts";
 
-function factsOf({ requirements, chunks }: Plan, { commands }: Contract): Fact[] {
-  const command = commands.find(({ mode }) => mode === "behavioural")?.name;
+function factsOf({ requirements, chunks }: Plan, contract: Contract): Fact[] {
+  const command = testCommand(contract);
   return [
     ...requirements.flatMap(({ id, text, evidence_gap }): Fact[] => [
       { kind: "requirement", entry: { id, text, files: [] } },

@@ -1,15 +1,18 @@
 import { type PlanResult, validatePlan } from "@pawl/plan";
 import { z } from "zod";
-import type { Contract } from "../contract/contract";
+import { type Contract, omittedTargetFaults, testCommand } from "../contract/contract";
 
 const UNPROVEN = "The planner named no test for any requirement.";
+const NO_TESTS =
+  "No command runs tests, so no verification target could pass. Give each requirement an evidence_gap instead.";
 
 const answerOutline = z.looseObject({
-  requirements: z.array(z.looseObject({ id: z.string() })).default([]),
+  requirements: z.array(z.looseObject({ id: z.string(), evidence_gap: z.string().optional() })).default([]),
+  notes: z.array(z.string()).optional(),
   chunks: z.array(z.looseObject({ verification_targets: z.array(z.looseObject({ id: z.unknown() })).default([]) })),
 });
 
-/** Validates a plan that came as one answer. It can neither drop nor reword a requirement that the intent lists. */
+/** Validates a plan that came as one answer. It can neither drop nor reword a requirement of the contract. */
 export function judgeWholePlan(answer: unknown, contract: Contract): PlanResult {
   const outline = answerOutline.safeParse(answer).data;
   if (!outline) return validatePlan(answer, { fromPlanner: true });
@@ -27,11 +30,10 @@ export function judgeWholePlan(answer: unknown, contract: Contract): PlanResult 
     ...outline.requirements.filter(({ id }) => !frozen.some((requirement) => requirement.id === id)),
   ];
   const result = validatePlan({ ...outline, requirements }, { fromPlanner: true });
-  const unused = contract.target_ids.filter((id) => !targetIds.includes(id));
-  if (!result.ok || unused.length === 0) return result;
-  return { ok: true, plan: { ...result.plan, notes: [...(result.plan.notes ?? []), unusedTargetsNote(unused)] } };
-}
-
-export function unusedTargetsNote(ids: string[]): string {
-  return `The intent names ${ids.join(", ")}, but the plan has no such verification target.`;
+  const faults = [
+    ...(result.ok ? [] : result.faults),
+    ...(targetIds.length > 0 && testCommand(contract) === undefined ? [NO_TESTS] : []),
+    ...omittedTargetFaults(contract, targetIds, outline),
+  ];
+  return faults.length > 0 ? { ok: false, faults } : result;
 }

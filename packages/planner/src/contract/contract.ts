@@ -28,6 +28,25 @@ export function contractOf({ intent, checks }: PlanningRequest): Contract {
   };
 }
 
+/** A target that the intent names is owed, unless the plan says why it has none. */
+export function omittedTargetFaults(
+  { target_ids }: Contract,
+  planned: unknown[],
+  { requirements, notes = [] }: { requirements: { evidence_gap?: string }[]; notes?: string[] },
+): string[] {
+  const explained = targetIdsIn([...notes, ...requirements.map(({ evidence_gap }) => evidence_gap)].join("\n"));
+  return target_ids
+    .filter((id) => !planned.includes(id) && !explained.includes(id))
+    .map(
+      (id) =>
+        `The intent names the verification target ${id}, and the plan has none of that id. Add it, or say why not, with the id, in an evidence gap or in \`notes\`.`,
+    );
+}
+
+export function testCommand({ commands }: Contract): string | undefined {
+  return commands.find(({ mode }) => mode === "behavioural")?.name;
+}
+
 export function isStatic({ commands }: Contract, target: { command?: string }): boolean {
   return commands.some(({ name, mode }) => name === target.command && mode === "static");
 }

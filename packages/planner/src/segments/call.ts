@@ -76,7 +76,8 @@ async function judgeAnswer(
     const fault = "The answer is not readable as JSON, and no tool was used. Answer with one JSON object: the plan.";
     return { ended: "failed", faults: [fault], draft: text || undefined };
   }
-  const judged = judgeWholePlan(answer, session.frozenContract);
+  // The flaw that a revision mends may lie in a requirement that the planner derived.
+  const judged = judgeWholePlan(answer, session.request.revise ? session.frozenContract : session.contract);
   if (!judged.ok) return { ended: "rejected", faults: judged.faults, draft: JSON.stringify(answer, null, 2) };
   await session.accept(judged.plan);
   session.dismissOtherCalls();

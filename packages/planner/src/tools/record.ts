@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Receipt } from "@pawl/events";
 import type { z } from "zod";
+import { testCommand } from "../contract/contract";
 import type { FactRecord } from "../store/fact-store";
 import { type Fact, nameOf } from "../store/facts";
 import type { recordOptions } from "./catalog";
@@ -18,7 +19,7 @@ function accepted({ event_id, request_id, seq, phase, payload_sha256 }: Receipt)
 
 function withDefaults(fact: Fact, { contract }: Ground): Fact {
   if (fact.kind !== "target" || fact.entry.command !== undefined) return fact;
-  const command = contract.commands.find(({ mode }) => mode === "behavioural")?.name;
+  const command = testCommand(contract);
   return command === undefined ? fact : { kind: "target", entry: { ...fact.entry, command } };
 }
 
