@@ -43,6 +43,22 @@ describe("pawl plan", () => {
     expect((await world.pawl("plan", "Add tax")).json.chunks).toMatchObject([{ id: "tax" }]);
   });
 
+  test("a usage limit moves it to the fallback, and what a plugin logs stays out of the JSON", async () => {
+    const script = new Script();
+    script.set({ planner: [{ answer: { chunks: [chunk("tax")] } }] });
+    const world = new World({
+      plugins: ["./spent.mjs"],
+      agents: { planner: { harness: "spent", fallback: script.agent } },
+    });
+    world.repo.commit({
+      "spent.mjs": `console.log("Loaded.");
+export default { apiVersion: 1, name: "spent", run: async () => ({ failure: { kind: "rate_limit", message: "No." } }) };`,
+    });
+    const { json, stderr } = await world.pawl("plan", "Add tax");
+    expect(json.chunks).toMatchObject([{ id: "tax" }]);
+    expect(stderr).toMatch(/Loaded\.[\s\S]*fallback/);
+  });
+
   test("import prints a plan, and a file of no known format is bad input", async () => {
     const world = new World();
     const tags = world.file("tasks.json", {

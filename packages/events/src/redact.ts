@@ -31,7 +31,7 @@ const AUTHORIZATION = /(\bauthorization["']?\s{0,3}[:=]\s{0,3}["']?(?:bearer|bas
 const ASSIGNMENT = /\b([A-Z][A-Z0-9_]{2,63})=(["']?)([^\s"']{8,})/g;
 
 const SECRET_NAME = /(?:^|_)(?:TOKEN|SECRET|\w*PASSWORD|PASSWD|PASSPHRASE|PASS|CREDENTIALS?|APIKEY|KEY|PAT)S?(?:_|$)/i;
-const NAMES_A_PLACE = /_(?:FILE|PATH|DIR|URL|URI|NAME|ID|TYPE|HELPER)$|^GIT_CONFIG_KEY_/i;
+const NAMES_A_PLACE = /_(?:FILE|PATH|DIR|URL|URI|NAME|ID|TYPE|HELPER)$|(?:^|_)GIT_CONFIG_KEY_/i;
 
 /** Masking a word, a number or a path would mangle honest text wherever else it occurs. */
 function isSecret(name: string, value: string): boolean {

@@ -1,5 +1,5 @@
 export type { Allowances, Baseline, CommitRange, Description, JudgeRequest, PlannedCheck } from "./api";
-export { type FloorConfig, floorConfigShape } from "./config/config";
+export { type FloorConfig, floorConfigShape, resolveChecks } from "./config/config";
 export { matcher } from "./config/globs";
 export { detectChecks } from "./detect/detect";
 export { Floor, type FloorOptions } from "./floor";

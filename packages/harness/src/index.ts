@@ -1,4 +1,5 @@
 export { type AgentCall, type AgentResult, callAgent } from "./call/call-agent";
+export { agentEnvironment } from "./call/launch";
 export { type ConformanceCase, conformanceCases } from "./conformance/cases";
 export type { Arrange, Arrangement, Scenario } from "./conformance/stage";
 export { type AgentConfig, agentConfigSchema } from "./contract/agent-config";

@@ -66,6 +66,17 @@ describe.skipIf(lacksSandbox())("with a sandbox", () => {
     expect(run.json().status, run.stderr).toBe("merged");
     expect(repo.read("src/found")).toBe("readable");
   });
+
+  test("the planner of `pawl plan` cannot read a hidden check", async () => {
+    const outside = scratchDir();
+    const brief = `Saw $(grep -rhso -e 'secre[t]-condition' -e 'readabl[e]' ${outside} | xargs)`;
+    const planner = `printf '{"chunks": [{"id": "a", "title": "A", "brief": "%s", "files_touched": ["a"]}]}' "${brief}" > "$PAWL_OUTPUT"`;
+    const checks = { held_back: { run: "true secret-condition", hidden: true } };
+    writeFiles(outside, { "pawl.yaml": JSON.stringify(withCoder(planner, { checks })), other: "readable" });
+    const argv = [...PAWL, "plan", "Add tax", "--json", "--config", path.join(outside, "pawl.yaml")];
+    const planned = await start(argv, store({}).dir, { PATH: process.env.PATH, HOME: scratchDir() });
+    expect(planned.json().chunks, planned.stdout).toMatchObject([{ brief: "Saw readable" }]);
+  });
 });
 
 test("`off` confines nothing", async () => {

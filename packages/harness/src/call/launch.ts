@@ -2,7 +2,7 @@ import type { Environment } from "@pawl/process";
 import type { AgentConfig } from "../contract/agent-config";
 import type { Harness } from "../contract/harness";
 
-/** `env` with the agent's own variables on top. */
+/** `env` with the agent's own variables, expanded, on top. */
 export function agentEnvironment(agent: AgentConfig, env: Environment): Environment {
   const expand = (value: string): string =>
     value.replace(/\$(?:\$|([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})/g, (_, bare?: string, braced?: string) => {

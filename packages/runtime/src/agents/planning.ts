@@ -1,12 +1,20 @@
 // What a run's planning and `pawl plan` share.
 import type { Fault } from "@pawl/core";
+import { resolveChecks } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
 import { TIERS } from "@pawl/plan";
 import type { PlanningRequest } from "@pawl/planner";
 import { agentChain } from "../config/agents";
-import { commandLines, detectCommands } from "../config/detect";
+import { checksAt, namesChecks } from "../config/detect";
 import type { Config } from "../config/schema";
 import { listed } from "../errors";
+
+// With no test at the base and no checks in the config, the floor detects the runner that a chunk brings.
+const FUTURE_TESTS = {
+  name: "test",
+  run: "none yet: the first chunk with a target sets up a usual runner",
+  kind: "test",
+};
 
 /** What the planner is told of the repository's set-up. */
 export async function planningSetup(
@@ -14,13 +22,12 @@ export async function planningSetup(
   commit: string,
   config: Config,
 ): Promise<Pick<PlanningRequest, "checks" | "tiers" | "hasScout">> {
-  const checks = config.checks ?? (await detectCommands(repo, commit)).checks;
-  const kindOf = (name: string): string => {
-    const check = checks[name];
-    return (typeof check === "object" && check.kind) || (["test", "lint"].includes(name) ? name : "other");
-  };
+  const checks = resolveChecks(await checksAt(repo, commit, config))
+    .filter(({ hidden }) => !hidden)
+    .map(({ name, run, kind }) => ({ name, run, kind }));
+  const awaitsTests = !namesChecks(config) && checks.every(({ kind }) => kind !== "test");
   return {
-    checks: commandLines(checks).map(({ name, run }) => ({ name, run, kind: kindOf(name) })),
+    checks: awaitsTests ? [...checks, FUTURE_TESTS] : checks,
     tiers: TIERS.filter((tier) => agentChain(config, tier).length > 0),
     hasScout: agentChain(config, "scout").length > 0,
   };

@@ -1,6 +1,5 @@
-import path from "node:path";
 import type { Repository } from "@pawl/git";
-import { hasHiddenChecks } from "../config/load";
+import { hiddenPaths } from "../config/load";
 import { chooseSandbox } from "../config/sandbox";
 import type { Config } from "../config/schema";
 import { openWorkbench, type Workbench } from "../session/workbench";
@@ -13,7 +12,7 @@ export async function withWarmWorkbench<T>(
   work: (workbench: Workbench) => Promise<T>,
 ): Promise<T> {
   const sandbox = (await chooseSandbox(config)).isOn;
-  const hidden = file && hasHiddenChecks(config) ? [path.resolve(file)] : [];
+  const hidden = hiddenPaths(repo, config, file);
   const workbench = await openWorkbench({ repo, config, sandbox, hidden, onNotice });
   try {
     return await work(workbench);

@@ -22,6 +22,15 @@ export async function detectCommands(repo: Repository, commit: string): Promise<
   return { setup, checks: checks ?? {} };
 }
 
+export function namesChecks({ checks = {} }: Config): boolean {
+  return Object.keys(checks).length > 0;
+}
+
+/** The checks that the floor will run on a change to `commit`. */
+export async function checksAt(repo: Repository, commit: string, config: Config): Promise<Commands["checks"]> {
+  return config.checks && namesChecks(config) ? config.checks : (await detectCommands(repo, commit)).checks;
+}
+
 /** The commands that may be shown, to an agent too: hidden checks are left out. */
 export function commandLines(checks: Commands["checks"]): { name: string; run: string }[] {
   return Object.entries(checks).flatMap(([name, check]) => {
@@ -43,7 +52,7 @@ export async function confirmDetected(
   const { setup, checks } = await detectCommands(repo, commit);
   const commands = [
     ...(config.setup === undefined && setup ? [{ name: "setup", run: setup }] : []),
-    ...(config.checks ? [] : commandLines(checks)),
+    ...(namesChecks(config) ? [] : commandLines(checks)),
   ];
   const mark = path.join(
     pawlDir(repo),

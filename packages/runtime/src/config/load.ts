@@ -4,6 +4,7 @@ import type { Repository } from "@pawl/git";
 import { parseDocument } from "yaml";
 import { badInput, parseInput } from "../errors";
 import { decodeText, readText, type TextLimits } from "../input/text-file";
+import { pawlDir } from "../store/places";
 import { type Config, configSchema } from "./schema";
 
 export const CONFIG_FILE = "pawl.yaml";
@@ -86,8 +87,13 @@ async function findConfig(repo: Repository, from: ConfigSource): Promise<LoadedC
   }
 }
 
-export function hasHiddenChecks({ checks = {} }: Config): boolean {
+function hasHiddenChecks({ checks = {} }: Config): boolean {
   return Object.values(checks).some((check) => typeof check === "object" && check.hidden);
+}
+
+/** What the sandbox must keep from an agent: the config's file, and the runs' frozen copies, if a check is hidden. */
+export function hiddenPaths(repo: Repository, config: Config, file: string | undefined): string[] {
+  return hasHiddenChecks(config) ? [pawlDir(repo), ...(file ? [path.resolve(file)] : [])] : [];
 }
 
 /**

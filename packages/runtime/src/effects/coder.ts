@@ -2,7 +2,7 @@ import type { Outcome, Started } from "@pawl/core";
 import { fixBrief } from "@pawl/ledger";
 import { coderAnswer, jsonSchemaOf, readCoderAnswer } from "../agents/answers";
 import { callThrough, metOutage, openCallOf, recover } from "../agents/call";
-import { commandLines, detectCommands } from "../config/detect";
+import { checksAt, commandLines } from "../config/detect";
 import { preserve } from "../gate/branches";
 import { chunkMessage } from "../gate/messages";
 import { chunkOf } from "../gate/requests";
@@ -51,7 +51,7 @@ async function briefOf(
 ): Promise<CoderBrief> {
   const plan = await store.plan();
   const chunk = chunkOf(plan, start.chunk);
-  const checks = commandLines(config.checks ?? (await detectCommands(store.repo, start.base)).checks);
+  const checks = commandLines(await checksAt(store.repo, start.base, config));
   const brief = {
     intent: await store.request(),
     fixBrief: await fixBriefOf(start, store),

@@ -1,15 +1,13 @@
 import { createHash } from "node:crypto";
-import path from "node:path";
 import type { Redactor } from "@pawl/events";
 import type { Floor, Workspace } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
 import { type Confirm, confirmDetected } from "../config/detect";
-import { hasHiddenChecks } from "../config/load";
+import { hiddenPaths } from "../config/load";
 import { chooseSandbox } from "../config/sandbox";
 import type { Config } from "../config/schema";
 import type { RepoOptions } from "../runs/options";
 import { openWorkbench, redactorFor } from "../session/workbench";
-import { pawlDir } from "../store/places";
 
 /** What every command that runs the floor outside a run takes. */
 export interface GateOptions extends RepoOptions {
@@ -46,7 +44,7 @@ export async function openBench(
   if (notice) onNotice?.(notice);
   await confirmDetected(repo, commit, config, confirm);
   const sandbox = await chooseSandbox(config);
-  const hidden = hasHiddenChecks(config) ? [pawlDir(repo), ...(file ? [path.resolve(file)] : [])] : [];
+  const hidden = hiddenPaths(repo, config, file);
   const { workspace, floor, close } = await openWorkbench({ repo, config, sandbox: sandbox.isOn, hidden, onNotice });
   const redact = redactorFor(repo, config);
   return {

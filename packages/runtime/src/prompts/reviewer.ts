@@ -4,6 +4,14 @@ import { answerSection, bullets, fenced, paragraphs, section } from "./markdown"
 
 const DIFF_CHARACTERS = 80_000;
 
+/** Some agents have no shell in this role, and so cannot run `git diff`. */
+function filesNotShown(diff: string): string | undefined {
+  if (diff.length <= DIFF_CHARACTERS) return undefined;
+  const rest = diff.slice(diff.lastIndexOf("\ndiff --git ", DIFF_CHARACTERS) + 1);
+  const files = [...rest.matchAll(/^diff --git .* "?b\/(.*?)"?$/gm)].map(([, file = ""]) => file);
+  return `These files are not shown whole. Read them in the checkout:\n${bullets(files, 500)}`;
+}
+
 export function reviewerPrompt({
   intent,
   plan,
@@ -51,7 +59,12 @@ export function reviewerPrompt({
       ),
     section("Look closely at", bullets(start.focus, 200)),
     section("From the owner", bullets(start.notes)),
-    section("The change", `All of it: git diff ${start.base} ${start.commit}`, fenced(diff, "diff", DIFF_CHARACTERS)),
+    section(
+      "The change",
+      `All of it: git diff ${start.base} ${start.commit}`,
+      fenced(diff, "diff", DIFF_CHARACTERS),
+      filesNotShown(diff),
+    ),
     answerSection(
       '{"verdict": "pass", "summary": "...", "findings": [{"severity": "major", "message": "...", "chunk": "the id of the chunk that should fix it", "file": "...", "fix_now": "normal_use"}]}',
       bullets([

@@ -5,8 +5,9 @@ import type { Plan } from "@pawl/plan";
 import { makePlan, type PlannerCall } from "@pawl/planner";
 import { agentOf } from "../agents/call";
 import { planningFault, planningSetup } from "../agents/planning";
+import { agentChain } from "../config/agents";
 import { confirmDetected } from "../config/detect";
-import { loadConfig } from "../config/load";
+import { hiddenPaths, loadConfig } from "../config/load";
 import { PawlError } from "../errors";
 import { withIssueText } from "../github/issue";
 import { checkIntent } from "../input/intent";
@@ -62,10 +63,12 @@ export async function plan(options: PlanOptions): Promise<Plan> {
     repo,
     config,
     sandbox: sandbox.isOn,
+    hidden: hiddenPaths(repo, config, options.config),
     env: { PAWL_RUN: "plan" },
     onNotice: options.onNotice,
   });
   const attempts = { planner: 0, scout: 0 };
+  let fallback = 0;
   const callIn = async (checkout: Checkout, request: PlannerCall): Promise<AgentResult> => {
     const { role, prompt, answerSchema } = request;
     const tools = await request.tools(checkout.scratchDir);
@@ -73,7 +76,7 @@ export async function plan(options: PlanOptions): Promise<Plan> {
     budget.used.processes++;
     return callAgent({
       harnesses,
-      agent: agentOf(config, { agent: role, fallback: 0 }),
+      agent: agentOf(config, { agent: role, fallback }),
       role,
       prompt,
       answerSchema,
@@ -84,6 +87,7 @@ export async function plan(options: PlanOptions): Promise<Plan> {
       sandbox: checkout.sandbox,
       env: { ...checkout.env, PAWL_ATTEMPT: String(++attempts[role]) },
       timeoutMs: budget.limits.chunk_timeout_secs * 1000 || undefined,
+      budgetUsd: budget.limits.max_cost_usd > 0 ? budget.limits.max_cost_usd - budget.used.cost_usd : undefined,
       onActivity(text) {
         request.onActivity?.(text);
         options.onActivity?.({ role, text: redact(text) });
@@ -99,7 +103,7 @@ export async function plan(options: PlanOptions): Promise<Plan> {
     workspace.use(commit, (checkout) => callIn(checkout, request), { signal });
   const store = claimPlanStore(repo, [intent, commit, files ?? []]);
   try {
-    const result = await makePlan({
+    const request = {
       ...(await planningSetup(repo, commit, config)),
       intent,
       storeDir: store.dir,
@@ -107,7 +111,14 @@ export async function plan(options: PlanOptions): Promise<Plan> {
       notes: [],
       signal,
       call,
-    });
+    };
+    let result = await makePlan(request);
+    for (const { harness } of agentChain(config, "planner").slice(1)) {
+      if (result.outcome !== "stopped" || result.result.failure?.kind !== "rate_limit") break;
+      options.onNotice?.(`The planner met a usage limit, so its fallback (${harness}) goes on.`);
+      fallback++;
+      result = await makePlan(request);
+    }
     if (result.outcome === "planned") {
       const file = finishPlanStore(store, result.plan);
       options.onNotice?.(`The plan is saved as ${file}. Give it to \`pawl run\` with --plan.`);

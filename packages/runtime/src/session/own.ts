@@ -1,13 +1,13 @@
 import path from "node:path";
 import type { RunEvent, RunReport } from "@pawl/core";
 import { LedgerFollower } from "../batches/sync";
-import { hasHiddenChecks } from "../config/load";
+import { hiddenPaths } from "../config/load";
 import { releaseSettledHolds } from "../effects/coder";
 import { faultOf, PawlError } from "../errors";
 import { localAgents } from "../executor/local";
 import { newsOfRun, notify } from "../notify";
 import { FinishedCalls } from "../store/finished-calls";
-import { pawlDir, workspaceDir } from "../store/places";
+import { workspaceDir } from "../store/places";
 import type { RunStore } from "../store/run-store";
 import type { Equipment } from "./equipment";
 import { Loop } from "./loop";
@@ -25,8 +25,7 @@ async function driveInWorkbench(
     config,
     sandbox: sandbox.isOn,
     dir: workspaceDir(store.repo, store.state.start, options.workdir),
-    // The frozen config among the blobs has the commands of hidden checks too.
-    hidden: hasHiddenChecks(config) ? [pawlDir(store.repo), ...(options.config_file ? [options.config_file] : [])] : [],
+    hidden: hiddenPaths(store.repo, config, options.config_file),
     env: { PAWL_RUN: store.slug },
     onNotice: observer.onNotice,
   });

@@ -4,6 +4,7 @@ import { parseEnv } from "node:util";
 import { createRedactor, type Redactor } from "@pawl/events";
 import { Floor, Workspace } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
+import { agentEnvironment } from "@pawl/harness";
 import { type Environment, endAbandoned, openScope } from "@pawl/process";
 import { withFallbacks } from "../config/agents";
 import type { Config } from "../config/schema";
@@ -66,7 +67,7 @@ export function redactorFor(repo: Repository, config: Config): Redactor {
     config.env ?? {},
     ...Object.values(config.agents ?? {})
       .flatMap(withFallbacks)
-      .map((agent) => agent.env ?? {}),
+      .map((agent) => agentEnvironment(agent, process.env)),
     ...dotenvs,
   ];
   // One name can have a different secret in each source.

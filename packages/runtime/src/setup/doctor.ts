@@ -1,5 +1,5 @@
 import type { Repository } from "@pawl/git";
-import { type Confirm, commandLines, confirmDetected, detectCommands } from "../config/detect";
+import { type Confirm, checksAt, commandLines, confirmDetected } from "../config/detect";
 import { type LoadedConfig, loadConfig } from "../config/load";
 import { chooseSandbox } from "../config/sandbox";
 import { faultOf } from "../errors";
@@ -37,7 +37,7 @@ async function examineChecks(
   options: DoctorOptions,
   tell: Tell,
 ): Promise<void> {
-  const commands = commandLines(config.checks ?? (await detectCommands(repo, commit)).checks);
+  const commands = commandLines(await checksAt(repo, commit, config));
   if (commands.length === 0)
     tell("warn", "No test command is set or detected, so no test is protected. Set `checks.test` in pawl.yaml.");
   else tell("ok", commands.map(({ name, run }) => `${name}: ${run}`).join("; "));
