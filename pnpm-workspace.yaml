@@ -12,3 +12,4 @@ catalog:
 
 ignoredBuiltDependencies:
   - esbuild
+  - protobufjs

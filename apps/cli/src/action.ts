@@ -51,6 +51,7 @@ export function action<Flags = object>(
   return async function () {
     const flags = this.optsWithGlobals() as Flags & GlobalFlags;
     const runtime = await import("@pawl/runtime");
+    runtime.useTemporal(() => import("@pawl/temporal"));
     // `gc` reports how many there were. A state folder that cannot be read fails the commands that need it.
     if (this.name() !== "gc") await runtime.endStrays().catch(() => 0);
     const signal = interruption();

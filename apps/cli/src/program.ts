@@ -20,6 +20,7 @@ import { runCommand } from "./commands/run";
 import { serveCommand } from "./commands/serve";
 import { statusCommand } from "./commands/status";
 import { verifyCommand } from "./commands/verify";
+import { workerCommand } from "./commands/worker";
 
 // So that --help is quick, a command's file imports other packages only inside its action.
 const COMMANDS = [
@@ -42,6 +43,7 @@ const COMMANDS = [
   verifyCommand,
   serveCommand,
   mcpCommand,
+  workerCommand,
   gcCommand,
 ];
 

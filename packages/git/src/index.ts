@@ -1,4 +1,5 @@
 export { GitError, withoutGitVariables } from "./command";
+export { Exchange } from "./exchange";
 export type { AdvanceResult } from "./fast-forward";
 export type { FileChange, History, TreeEntry } from "./history";
 export { checkoutObstacles } from "./obstacles";

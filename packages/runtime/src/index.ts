@@ -16,6 +16,9 @@ export {
 } from "./check/allow";
 export { type CheckOptions, type CheckPreview, type CheckReport, check, previewCheck } from "./check/check";
 export { faultOf, PawlError } from "./errors";
+export { type AgentJob, type Caller, type CallListener, type Executor, WorkerFault } from "./executor/executor";
+export { type Bench, type Host, type HostOptions, openHost } from "./executor/host";
+export { type RemoteRun, type Route, useTemporal, type Workers } from "./executor/workers";
 export type { AgentHookOptions, HookReply } from "./hooks/input";
 export { type HookOptions, type HookReport, installHook, uninstallHook } from "./hooks/install";
 export { type PushOptions, type PushReport, pushHook } from "./hooks/push";

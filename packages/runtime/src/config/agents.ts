@@ -1,9 +1,12 @@
 import type { AgentName, Settings } from "@pawl/core";
 import { type AgentConfig, agentProblems, type Harnesses, installedHarnesses } from "@pawl/harness";
 import type { Config } from "./schema";
+import { temporalSettings } from "./temporal";
 
 const ALWAYS_PRESENT: AgentName[] = ["planner", "code", "reviewer"];
 const AGENT_NAMES: AgentName[] = [...ALWAYS_PRESENT, "mid", "high", "scout", "decider"];
+/** The planner and scouts stay with the run, which serves their tools. */
+export const WORKER_AGENTS: AgentName[] = ["code", "mid", "high", "reviewer", "decider"];
 
 /** The agent of a config that names none: the first that is installed, else the one that an error will ask for. */
 export function defaultAgent(): AgentConfig {
@@ -25,11 +28,12 @@ export function fallbackCounts(config: Config): Settings["agents"] {
   return Object.fromEntries(chains.filter(([, fallbacks]) => fallbacks >= 0));
 }
 
-/** The agents that a run will call, if nothing goes wrong. */
+/** The agents that a run will call on this machine, if nothing goes wrong. */
 export function agentsNeeded(config: Config, { plans }: { plans: boolean }): AgentName[] {
   const unused: AgentName[] = [];
   if (!plans) unused.push("planner", "scout");
   if (config.review === false) unused.push("reviewer", "decider");
+  if (temporalSettings(config)) unused.push(...WORKER_AGENTS);
   return AGENT_NAMES.filter((name) => !unused.includes(name));
 }
 

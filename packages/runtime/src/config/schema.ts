@@ -3,6 +3,7 @@ import { floorConfigShape } from "@pawl/floor";
 import { agentConfigSchema } from "@pawl/harness";
 import { z } from "zod";
 import { lifecycleShape } from "./lifecycle";
+import { temporalSchema } from "./temporal";
 
 const agent = (role: string): z.ZodOptional<typeof agentConfigSchema> => agentConfigSchema.optional().describe(role);
 
@@ -55,6 +56,7 @@ export const configSchema = z.strictObject({
   concurrency: concurrencySchema.optional().describe("How many coders work at once. Default: 4."),
   limits: limitsSchema.partial().optional(),
   plugins: z.array(z.string().min(1)).optional().describe("Harness plugins: paths or package names."),
+  temporal: temporalSchema.optional(),
 });
 
 export type Config = z.output<typeof configSchema>;

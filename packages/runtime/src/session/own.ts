@@ -5,6 +5,7 @@ import { hiddenPaths } from "../config/load";
 import { releaseSettledHolds } from "../effects/coder";
 import { faultOf, PawlError } from "../errors";
 import { localAgents } from "../executor/local";
+import { connectWorkers, type Workers } from "../executor/workers";
 import { newsOfRun, notify } from "../notify";
 import { FinishedCalls } from "../store/finished-calls";
 import { workspaceDir } from "../store/places";
@@ -18,6 +19,7 @@ async function driveInWorkbench(
   store: RunStore,
   { config, harnesses, sandbox }: Equipment,
   observer: Observer,
+  workers: Workers | undefined,
 ): Promise<void> {
   const options = await store.options();
   const { workspace, floor, close } = await openWorkbench({
@@ -30,12 +32,25 @@ async function driveInWorkbench(
     onNotice: observer.onNotice,
   });
   const finishedCalls = new FinishedCalls(path.join(store.dir, "calls"));
-  const executor = { agents: localAgents(workspace, harnesses), floor };
+  const local = { agents: localAgents(workspace, harnesses), floor };
+  const remote = workers?.executorFor({
+    id: store.state.start.run_id,
+    slug: store.slug,
+    config,
+    dir: path.join(store.dir, "workers"),
+    repo: workspace.repo,
+    local,
+    onNotice: observer.onNotice,
+  });
+  const executor = remote?.executor ?? local;
   const session: Session = { ...executor, store, config, options, harnesses, workspace, finishedCalls, observer };
   try {
     await releaseSettledHolds(session);
     await new Loop(session).run();
   } finally {
+    await remote
+      ?.close()
+      .catch((error: unknown) => observer.onNotice?.(`Could not clear the git remote: ${faultOf(error).message}`));
     // The run's outcome stands, whether or not its checkouts can be removed.
     await close({ keep: options.keep }).catch((error: unknown) =>
       observer.onNotice?.(`Could not clean up: ${faultOf(error).message} Try \`pawl gc\`.`),
@@ -52,9 +67,10 @@ async function driveToItsStop(
 ): Promise<RunReport> {
   store.redact = redactorFor(store.repo, equipment.config);
   if (equipment.sandbox.notice) observer.onNotice?.(equipment.sandbox.notice);
+  const workers = await connectWorkers(store.repo, equipment.config, observer.signal);
   try {
     await store.append(...opening);
-    await driveInWorkbench(store, equipment, observer);
+    await driveInWorkbench(store, equipment, observer, workers);
     return store.report();
   } catch (cause) {
     const error = faultOf(cause);
@@ -67,6 +83,8 @@ async function driveToItsStop(
       next: `pawl resume ${store.slug}`,
       error,
     };
+  } finally {
+    await workers?.disconnect();
   }
 }
 

@@ -45,7 +45,9 @@ export async function openWorkbench({
 }: WorkbenchOptions): Promise<Workbench> {
   // A stray agent could still be writing to a checkout that is about to be read.
   await endStrays();
-  const scope = openScope(scopeRegistry(), { ...process.env, ...env });
+  // With the server's credentials, an agent could answer for the checks that judge it.
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("PAWL_TEMPORAL_"));
+  const scope = openScope(scopeRegistry(), { ...Object.fromEntries(inherited), ...env });
   try {
     const workspace = await Workspace.open({ repo, config, dir, env: scope.env, sandbox, hidden, onWarning: onNotice });
     const floor = new Floor({ workspace, config, cacheDir: cacheDir(repo) });

@@ -2,7 +2,9 @@ import type { Repository } from "@pawl/git";
 import { type Confirm, checksAt, commandLines, confirmDetected } from "../config/detect";
 import { type LoadedConfig, loadConfig } from "../config/load";
 import { chooseSandbox } from "../config/sandbox";
+import { temporalSettings } from "../config/temporal";
 import { faultOf } from "../errors";
+import { connectWorkers } from "../executor/workers";
 import { checkLanding } from "../gate/preflight";
 import { targetOf } from "../gate/source";
 import { openRepository, pinSource, type Source } from "../input/repository";
@@ -107,6 +109,11 @@ export async function doctor(options: DoctorOptions = {}): Promise<{ ok: boolean
         tell("ok", `${target.remote?.name} takes your pushes.`);
       });
     }
+    if (temporalSettings(loaded.config))
+      await examine("workers", async (tell) => {
+        await (await connectWorkers(repo, loaded.config, options.signal))?.disconnect();
+        tell("ok", "The Temporal server and the git remote answer. Coders, reviewers and checks go to workers.");
+      });
     if (source) await examine("checks", (tell) => examineChecks(repo, source, loaded, options, tell));
   }
   return { ok: findings.every(({ status }) => status !== "fail"), findings };

@@ -1,0 +1,133 @@
+// A worker's machine: the same workbench and the same local executor that a run has, in a clone of its own.
+import fs from "node:fs";
+import path from "node:path";
+import { redactStrings } from "@pawl/events";
+import { stateDirOf, type Workspace } from "@pawl/floor";
+import type { PrivateRepository, Repository } from "@pawl/git";
+import { type Lock, tryLock } from "@pawl/process";
+import { WORKER_AGENTS } from "../config/agents";
+import { CONFIG_FILE, hasHiddenChecks, type LoadedConfig, loadConfig } from "../config/load";
+import { configSchema } from "../config/schema";
+import { badInput, faultOf, parseInput } from "../errors";
+import { openRepository } from "../input/repository";
+import type { RepoOptions } from "../runs/options";
+import { equip } from "../session/equipment";
+import { openWorkbench, redactorFor } from "../session/workbench";
+import { pawlDir } from "../store/places";
+import type { Executor } from "./executor";
+import { localAgents } from "./local";
+import { type Route, routeOf } from "./workers";
+
+export interface HostOptions extends RepoOptions {
+  /** Default: pawl.yaml in the working tree. It says where the server is. */
+  config?: string;
+  onNotice?: (text: string) => void;
+}
+
+/** Where one run's jobs are done. */
+export interface Bench extends Executor {
+  repo: PrivateRepository;
+  /** Hides this machine's secrets in every string. */
+  redact<T>(value: T): T;
+  /** A name for a hold. If its work on `base` is never released, `close` or the next worker here puts it on `branch`. */
+  holdFor(base: string, branch: string): string;
+  close(): Promise<void>;
+}
+
+export interface Host extends Route {
+  /** Hides this machine's secrets. */
+  redact(text: string): string;
+  /** What would keep the agents that this clone's own config names from starting here. */
+  problemsOfAgents(): Promise<string[]>;
+  /** `config` is the run's. */
+  openBench(slug: string, config: unknown): Promise<Bench>;
+  close(): void;
+}
+
+function claimWorkerDir(repo: Repository): { dir: string; lock: Lock } {
+  for (let number = 1; ; number++) {
+    const dir = path.join(stateDirOf(repo), "workers", String(number));
+    const lock = tryLock(`${dir}.lock`);
+    if (lock) {
+      fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
+      return { dir, lock };
+    }
+  }
+}
+
+async function rescueHolds(workspace: Workspace, { onNotice }: HostOptions): Promise<void> {
+  const { repo } = workspace;
+  for (const hold of workspace.holds) {
+    const [base = "", name = ""] = hold.split(" ");
+    const tree = await workspace.held(hold)?.snapshot();
+    if (tree && tree !== (await repo.treeOf(base))) {
+      const to = await repo.commit({ tree, parents: [base], message: "Work that never reached its run" });
+      const branch = `${name}-${to.slice(0, 8)}`;
+      await repo.export(to, [base]);
+      const { outcome } = await repo.origin.advanceBranch({ branch, from: undefined, to, reason: "pawl: worker" });
+      if (outcome !== "advanced") continue;
+      onNotice?.(`Work that never reached its run is on the branch ${branch} of this clone.`);
+    }
+    await workspace.release(hold);
+  }
+}
+
+async function openBench(
+  { repo, own, options }: { repo: Repository; own: LoadedConfig; options: HostOptions },
+  dir: string,
+  slug: string,
+  written: unknown,
+): Promise<Bench> {
+  const config = parseInput(configSchema, written, "This worker cannot read the run's config; upgrade it");
+  const { harnesses, sandbox } = await equip(config, own.baseDir, []);
+  if (sandbox.notice) options.onNotice?.(sandbox.notice);
+  const { workspace, floor, close } = await openWorkbench({
+    repo,
+    config,
+    sandbox: sandbox.isOn,
+    dir,
+    hidden: hasHiddenChecks(config) ? [pawlDir(repo), ...(options.config ? [path.resolve(options.config)] : [])] : [],
+    env: { PAWL_RUN: slug },
+    onNotice: options.onNotice,
+  });
+  const redactor = redactorFor(repo, config);
+  return {
+    agents: localAgents(workspace, harnesses),
+    floor,
+    repo: workspace.repo,
+    redact: (value) => redactStrings(value, redactor),
+    holdFor: (base, branch) => `${base} ${branch}`,
+    close: () => rescueHolds(workspace, options).finally(close),
+  };
+}
+
+/** Claims a folder for a worker's checkouts, and saves the work that a crashed one left in it. */
+export async function openHost(options: HostOptions = {}): Promise<Host> {
+  const repo = await openRepository(options.repo);
+  const own = await loadConfig(repo, { file: options.config, label: "this clone" });
+  const route = routeOf(repo, own.config);
+  if (!route)
+    throw badInput(
+      `A worker needs \`temporal.address\`, and ${options.config ?? `${CONFIG_FILE} in ${repo.root}`} has none. Add it there, or name another file with --config.`,
+    );
+  const { dir, lock } = claimWorkerDir(repo);
+  const machine = { repo, own, options };
+  try {
+    for (const name of fs.readdirSync(dir))
+      await (await openBench(machine, path.join(dir, name), "", own.config)).close();
+  } catch (error) {
+    lock.release();
+    throw error;
+  }
+  return {
+    ...route,
+    redact: redactorFor(repo, own.config),
+    problemsOfAgents: () =>
+      equip(own.config, own.baseDir, own.config.agents ? WORKER_AGENTS : []).then(
+        () => [],
+        (error: unknown) => [faultOf(error).message],
+      ),
+    openBench: (slug, config) => openBench(machine, fs.mkdtempSync(path.join(dir, "run-")), slug, config),
+    close: () => lock.release(),
+  };
+}

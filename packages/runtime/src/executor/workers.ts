@@ -1,0 +1,59 @@
+import { Exchange, type PrivateRepository, type Repository } from "@pawl/git";
+import type { Config } from "../config/schema";
+import { type TemporalSettings, temporalSettings } from "../config/temporal";
+import { asBadInput, badInput } from "../errors";
+import type { Executor } from "./executor";
+
+/** The two ways that machines reach each other. */
+export interface Route {
+  settings: TemporalSettings;
+  exchange: Exchange;
+}
+
+export interface RemoteRun {
+  id: string;
+  slug: string;
+  /** As frozen. Workers go by it, never by their own. */
+  config: Config;
+  /** A durable, private folder for what a resume needs to rejoin the workers. */
+  dir: string;
+  repo: PrivateRepository;
+  /** For the rules that run no command, and for work that was held here before the config had an address. */
+  local: Executor;
+  onNotice?: (text: string) => void;
+}
+
+export interface Workers {
+  /** `close` removes what the run has put on the remote, unless a call is still out. */
+  executorFor(run: RemoteRun): { executor: Executor; close(): Promise<void> };
+  disconnect(): Promise<void>;
+}
+
+type Loader = () => Promise<{ connect(route: Route, signal?: AbortSignal): Promise<Workers> }>;
+
+let loadTemporal: Loader | undefined;
+
+/** Lets this process's runs use workers: `useTemporal(() => import("@pawl/temporal"))`. It loads only for a config with an address. */
+export function useTemporal(load: Loader): void {
+  loadTemporal = load;
+}
+
+export function routeOf(repo: Repository, config: Config): Route | undefined {
+  const settings = temporalSettings(config);
+  return settings && { settings, exchange: new Exchange(repo, settings.remote) };
+}
+
+/** Nothing if the config has no address. Refuses if the server or the remote does not answer. */
+export async function connectWorkers(
+  repo: Repository,
+  config: Config,
+  signal?: AbortSignal,
+): Promise<Workers | undefined> {
+  const route = routeOf(repo, config);
+  if (!route) return undefined;
+  if (!loadTemporal)
+    throw badInput(
+      'The config has `temporal.address`. Install @pawl/temporal, and call useTemporal(() => import("@pawl/temporal")) first.',
+    );
+  return asBadInput(loadTemporal().then(({ connect }) => connect(route, signal)));
+}

@@ -1,0 +1,2 @@
+export { connect } from "./run/connect";
+export { type WorkerOptions, type WorkerReport, work } from "./worker/work";

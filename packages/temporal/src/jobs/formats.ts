@@ -1,0 +1,90 @@
+// What machines send each other. Temporal carries tickets, progress and receipts; jobs and replies go through git.
+import { type AgentJob, PawlError } from "@pawl/runtime";
+import { z } from "zod";
+
+export const FORMAT = 1;
+
+const version = z.literal(FORMAT);
+const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
+
+/** A value of the runtime's own, of which only the keys that this package relies on are read. */
+function passing<T>(shape: z.ZodRawShape): z.ZodType<T> {
+  return z.looseObject(shape) as z.ZodType as z.ZodType<T>;
+}
+
+export const ticketSchema = z.object({ version, run: z.uuid(), parcel: objectId, key: z.base64() });
+export const receiptSchema = z.object({ version, parcel: objectId });
+
+/** A running total, so that a heartbeat that is missed or seen twice changes no sum. */
+const usage = z.object({
+  input_tokens: z.number().min(0),
+  output_tokens: z.number().min(0),
+  cost_usd: z.number().min(0).optional(),
+});
+
+export const progressSchema = z.object({ usage: usage.optional(), activity: z.string().optional() });
+
+const callSchema = z.object({
+  kind: z.literal("call"),
+  commit: objectId,
+  head: objectId,
+  keeps_work: z.boolean(),
+  call: z.int(),
+  agent: passing<AgentJob["agent"]>({ harness: z.string() }),
+  role: z.enum(["planner", "scout", "coder", "reviewer", "decider"]),
+  prompt: z.string(),
+  answer_schema: z.record(z.string(), z.unknown()).optional(),
+  env: z.record(z.string(), z.string()),
+  timeout_ms: z.number().optional(),
+  budget_usd: z.number().optional(),
+});
+
+const range = { base: objectId, head: objectId };
+
+const workSchema = z.discriminatedUnion("kind", [
+  callSchema,
+  z.object({ kind: z.literal("baseline"), commit: objectId }),
+  // Strict terms are the floor's to read, and none may be dropped on the way.
+  z.object({ kind: z.literal("judge"), request: z.looseObject(range) }),
+  z.object({
+    kind: z.literal("planned_checks"),
+    commit: objectId,
+    checks: z.array(z.looseObject({ desc: z.string(), run: z.string() })).readonly(),
+  }),
+]);
+
+export const jobSchema = z.object({
+  version,
+  slug: z.string(),
+  /** New each time that the run has stopped in order, since the owner may then have mended a worker's clone. */
+  sitting: z.string(),
+  config: z.unknown(),
+  work: workSchema,
+});
+
+export const replySchema = z.object({
+  version,
+  value: z.unknown().optional(),
+  usage: usage.optional(),
+  /** Of the files that the agent left. The parcel carries a commit of it. */
+  tree: objectId.optional(),
+  fault: z.object({ name: z.string(), message: z.string() }).optional(),
+});
+
+export type Ticket = z.infer<typeof ticketSchema>;
+export type Progress = z.infer<typeof progressSchema>;
+export type Usage = z.infer<typeof usage>;
+export type CallWork = z.infer<typeof callSchema>;
+export type Work = z.infer<typeof workSchema>;
+export type Job = z.infer<typeof jobSchema>;
+export type Reply = z.infer<typeof replySchema>;
+
+export function readFormat<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const at = parsed.error.issues.map(({ path }) => path.join(".") || "the top").join(", ");
+  throw new PawlError(
+    "io_error",
+    `A message from another machine cannot be read (at ${at}). Run the same version of Pawl on all, and give it a task queue of its own.`,
+  );
+}

@@ -1,0 +1,101 @@
+import path from "node:path";
+import type { Caller, CallListener, Executor } from "@pawl/runtime";
+import { z } from "zod";
+import { type CallWork, readFormat, type Usage } from "../jobs/formats";
+import { NO_USAGE, news, plus } from "../jobs/usage";
+import { Notes } from "./notes";
+import { faultOn, type Outbox, saidOn } from "./outbox";
+
+type AgentResult = Awaited<ReturnType<Caller>>;
+
+const resultSchema = z.looseObject({
+  ended: z.enum(["finished", "failed", "timeout", "cancelled"]),
+  text: z.string(),
+  transcript: z.string(),
+  failure: z.looseObject({ kind: z.string(), message: z.string() }).optional(),
+});
+
+const CANCELLED: AgentResult = { ended: "cancelled", text: "", transcript: "" };
+
+/** An outage: the run waits a little and calls again, and no retry is charged. */
+function cutOff(message: string, transcript = message): AgentResult {
+  return { ended: "failed", failure: { kind: "transport", message }, text: "", transcript };
+}
+
+export function remoteAgents(outbox: Outbox, local: Executor["agents"]): Executor["agents"] {
+  /** The tree of each hold. Its objects are in the user's repository, so it outlasts the workspace. */
+  const holds = new Notes(path.join(outbox.dir, "holds"));
+
+  async function collect(
+    { call, hold, used }: { call: number; hold?: string; used: Usage },
+    { signal, onUsage, onActivity }: CallListener,
+  ): Promise<AgentResult | undefined> {
+    let counted = used;
+    let shown: string | undefined;
+    const count = (total: Usage | undefined): void => {
+      const delta = total && news(counted, total);
+      if (!delta) return;
+      counted = plus(counted, delta);
+      onUsage(delta);
+    };
+    const outcome = await outbox.collect("agents", outbox.idOfCall(call), {
+      signal,
+      onProgress({ usage, activity = "starting" }, worker) {
+        count(usage);
+        if (activity !== shown) onActivity(`${worker}: ${activity}`);
+        shown = activity;
+      },
+    });
+    if (!outcome) return undefined;
+    const { worker } = outcome;
+    if (outcome.kind !== "replied")
+      return signal.aborted || outcome.kind === "cancelled"
+        ? CANCELLED
+        : cutOff(`The worker ${worker} stopped answering.`);
+    const { value, usage, tree, fault } = outcome.reply;
+    count(usage);
+    if (fault) throw faultOn(worker, fault);
+    if (hold !== undefined && tree) holds.set(hold, tree);
+    const result = readFormat(resultSchema, value) as AgentResult;
+    // These are mended on that machine. Any other message stays the same on all, since repeats are counted.
+    if (result.failure && ["auth", "unavailable"].includes(result.failure.kind))
+      result.failure.message = saidOn(worker, result.failure.message);
+    const transcript = `Worker: ${worker}\n${result.transcript}`;
+    return result.ended === "cancelled" && !signal.aborted
+      ? cutOff(`The worker ${worker} was stopped.`, transcript)
+      : { ...result, transcript };
+  }
+
+  return {
+    at: ({ commit, head = commit, hold }, work) =>
+      work(async ({ answerSchema, timeoutMs, budgetUsd, ...job }, listener) => {
+        const { signal } = listener;
+        const order: CallWork = {
+          ...job,
+          kind: "call",
+          commit,
+          head,
+          keeps_work: hold !== undefined,
+          answer_schema: answerSchema,
+          timeout_ms: timeoutMs,
+          budget_usd: budgetUsd,
+        };
+        await outbox
+          .send("agents", outbox.idOfCall(job.call), order, [commit, head], signal)
+          .catch((error: unknown) => {
+            // Whether the job got out is the server's to say.
+            if (!signal.aborted) throw error;
+          });
+        const result = await collect({ call: job.call, hold, used: NO_USAGE }, listener);
+        if (result && (result.ended !== "cancelled" || signal.aborted)) return result;
+        return signal.aborted ? CANCELLED : cutOff("The Temporal server lost or cancelled the call.");
+      }),
+    rejoin: async (open, listener) => (await collect(open, listener)) ?? CANCELLED,
+    holds: () => [...holds.names(), ...local.holds()],
+    treeOf: async (hold) => holds.get(hold) ?? local.treeOf(hold),
+    release(hold) {
+      holds.delete(hold);
+      return local.release(hold);
+    },
+  };
+}

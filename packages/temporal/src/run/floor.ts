@@ -1,0 +1,58 @@
+import { type Executor, PawlError } from "@pawl/runtime";
+import { z } from "zod";
+import { readFormat, type Work } from "../jobs/formats";
+import { faultOn, type Outbox, saidOn } from "./outbox";
+
+type Judge = Executor["floor"];
+type Answer<Method extends keyof Judge> = Awaited<ReturnType<Judge[Method]>>;
+
+// What a decision rests on. The log checks the rest as it takes it.
+const findings = z.array(z.looseObject({ severity: z.enum(["block", "warn"]), message: z.string() }));
+const verdict = z.looseObject({ passed: z.boolean(), findings });
+const baseline = z.looseObject({ problems: z.array(z.string()) });
+
+export function remoteFloor(outbox: Outbox, local: Judge): Judge {
+  async function ask<T>(
+    work: Work,
+    commits: string[],
+    schema: z.ZodType,
+    signal = new AbortController().signal,
+  ): Promise<{ answer: T; worker: string }> {
+    const id = outbox.idOfCheck(work);
+    await outbox.send("checks", id, work, commits, signal);
+    const outcome = await outbox.collect("checks", id, { signal });
+    signal.throwIfAborted();
+    if (outcome?.kind !== "replied") {
+      const cause =
+        outcome?.kind === "lost"
+          ? `Each worker that took the checks stopped answering, the last being ${outcome.worker}.`
+          : "The Temporal server lost or cancelled the checks.";
+      throw new PawlError("floor_error", `${cause} A resume runs them again.`);
+    }
+    if (outcome.reply.fault) throw faultOn(outcome.worker, outcome.reply.fault);
+    return { answer: readFormat(schema, outcome.reply.value) as T, worker: outcome.worker };
+  }
+
+  return {
+    async baseline(commit, { signal } = {}) {
+      const { answer, worker } = await ask<Answer<"baseline">>(
+        { kind: "baseline", commit },
+        [commit],
+        baseline,
+        signal,
+      );
+      return { ...answer, problems: answer.problems.map((problem) => saidOn(worker, problem)) };
+    },
+    async judge({ signal, ...request }) {
+      const commits = [request, ...(request.ownWork ?? [])].flatMap(({ base, head }) => [base, head]);
+      return (await ask<Answer<"judge">>({ kind: "judge", request }, commits, verdict, signal)).answer;
+    },
+    judgeChange: (request) => local.judgeChange(request),
+    async runPlannedChecks(commit, planned, { signal } = {}) {
+      if (planned.length === 0) return [];
+      const checks = planned.map((check) => ({ ...check }));
+      const work: Work = { kind: "planned_checks", commit, checks };
+      return (await ask<Answer<"runPlannedChecks">>(work, [commit], findings, signal)).answer;
+    },
+  };
+}

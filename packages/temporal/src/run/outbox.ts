@@ -1,0 +1,104 @@
+import { createHmac } from "node:crypto";
+import path from "node:path";
+import { type RemoteRun, type Route, WorkerFault } from "@pawl/runtime";
+import { FORMAT, type Job, type Reply, readFormat, replySchema, type Work } from "../jobs/formats";
+import { folderOf, seal, unseal } from "../jobs/parcels";
+import { dispatch, follow, type Watcher } from "../queue/dispatch";
+import type { Lane, Link } from "../queue/link";
+import { Notes } from "./notes";
+
+const LONG_WAIT_MS = 10_000;
+
+export type Outcome = { worker: string } & ({ kind: "replied"; reply: Reply } | { kind: "lost" | "cancelled" });
+
+/** Sends one run's jobs and collects the replies. Ids and keys come out the same after a crash. */
+export class Outbox {
+  readonly dir: string;
+  readonly #link: Link;
+  readonly #exchange: Route["exchange"];
+  readonly #run: RemoteRun;
+  readonly #seeds: Notes;
+  /** The lane of each job that may be with a worker. */
+  readonly #out: Notes;
+  readonly #toldOfWait = new Set<Lane>();
+
+  constructor(link: Link, { exchange }: Route, run: RemoteRun) {
+    this.dir = path.join(run.dir, `v${FORMAT}`);
+    this.#link = link;
+    this.#exchange = exchange;
+    this.#run = run;
+    this.#seeds = new Notes(path.join(this.dir, "seeds"));
+    this.#out = new Notes(path.join(this.dir, "out"));
+  }
+
+  idOfCall(call: number): string {
+    return `pawl-${this.#run.id}-call-${call}`;
+  }
+
+  /** The same question has the same id for a whole sitting, which a crash does not end. */
+  idOfCheck(work: Work): string {
+    const hash = createHmac("sha256", this.#seeds.random("sitting")).update(JSON.stringify([work, this.#run.config]));
+    return `pawl-${this.#run.id}-${work.kind}-${hash.digest("hex").slice(0, 16)}`;
+  }
+
+  #keyOf(id: string): string {
+    return createHmac("sha256", this.#seeds.random("keys")).update(id).digest("base64");
+  }
+
+  async send(lane: Lane, id: string, work: Work, commits: string[], signal: AbortSignal): Promise<void> {
+    const { id: run, slug, config, repo } = this.#run;
+    const key = this.#keyOf(id);
+    const data = seal(
+      { version: FORMAT, slug, sitting: this.#seeds.random("sitting"), config, work } satisfies Job,
+      key,
+    );
+    const parcel = await this.#exchange.send(folderOf(run), { data, commits }, repo, signal);
+    signal.throwIfAborted();
+    this.#out.set(id, lane);
+    await dispatch(this.#link, lane, id, { version: FORMAT, run, parcel, key });
+  }
+
+  #tellOfWait(lane: Lane, waitedMs: number): void {
+    if (waitedMs < LONG_WAIT_MS || this.#toldOfWait.has(lane)) return;
+    this.#toldOfWait.add(lane);
+    this.#run.onNotice?.(
+      `Waiting for a free worker on the queue ${this.#link.queueOf(lane)}. \`pawl worker\` in a clone starts one.`,
+    );
+  }
+
+  /** Follows a job to its end; nothing if the server does not know it. A `WorkerFault` ends the job, any other error does not. */
+  async collect(lane: Lane, id: string, watcher: Watcher): Promise<Outcome | undefined> {
+    const ending = await follow(this.#link, id, { ...watcher, onQueued: (ms) => this.#tellOfWait(lane, ms) });
+    if (ending?.kind === "replied") {
+      // No signal: a call that was cancelled has work to keep.
+      const sealed = await this.#exchange.receive(folderOf(this.#run.id), ending.parcel);
+      this.#out.delete(id);
+      return {
+        kind: "replied",
+        worker: ending.worker,
+        reply: readFormat(replySchema, unseal(sealed, this.#keyOf(id))),
+      };
+    }
+    this.#out.delete(id);
+    if (ending?.kind === "failed") throw faultOn(ending.worker, ending);
+    return ending;
+  }
+
+  /** Ends the checks that no one waits for, and clears the remote unless a resume needs it to rejoin a call. */
+  async close(): Promise<void> {
+    const out = this.#out.names();
+    if (out.some((id) => this.#out.get(id) === "agents")) return;
+    await Promise.all(out.map((id) => follow(this.#link, id, { signal: AbortSignal.abort() })));
+    for (const id of out) this.#out.delete(id);
+    this.#seeds.delete("sitting");
+    await this.#exchange.clear(folderOf(this.#run.id));
+  }
+}
+
+export function saidOn(worker: string, message: string): string {
+  return `On the worker ${worker}: ${message}`;
+}
+
+export function faultOn(worker: string, { name, message }: { name: string; message: string }): WorkerFault {
+  return new WorkerFault(name, saidOn(worker, message));
+}

@@ -1,0 +1,62 @@
+import { type Bench, faultOf, type Host } from "@pawl/runtime";
+import type { Job } from "../jobs/formats";
+
+// A run's next job finds `setup` done. A worker is never told that a run has ended.
+const IDLE_MS = 10 * 60_000;
+
+interface Entry {
+  bench: Promise<Bench>;
+  users: number;
+  timer?: NodeJS.Timeout;
+}
+
+/** One bench for each sitting of a run, closed when it has been idle for a while. */
+export class Benches {
+  readonly #host: Host;
+  readonly #onNotice: (text: string) => void;
+  readonly #open = new Map<string, Entry>();
+  readonly #closing = new Set<Promise<void>>();
+
+  constructor(host: Host, onNotice: (text: string) => void) {
+    this.#host = host;
+    this.#onNotice = onNotice;
+  }
+
+  async use<T>({ slug, sitting, config }: Job, work: (bench: Bench) => Promise<T>): Promise<T> {
+    const key = JSON.stringify([sitting, config]);
+    const entry = this.#open.get(key) ?? { bench: this.#host.openBench(slug, config), users: 0 };
+    this.#open.set(key, entry);
+    clearTimeout(entry.timer);
+    entry.users++;
+    let isSound = false;
+    try {
+      const bench = await entry.bench;
+      const result = await work(bench);
+      isSound = bench.agents.holds().length === 0;
+      return result;
+    } finally {
+      // Closing saves the work that was not delivered.
+      if (--entry.users === 0) entry.timer = setTimeout(() => this.#close(key), isSound ? IDLE_MS : 0);
+    }
+  }
+
+  #close(key: string): void {
+    const entry = this.#open.get(key);
+    if (!entry) return;
+    this.#open.delete(key);
+    clearTimeout(entry.timer);
+    const closing = entry.bench
+      .then(
+        (bench) => bench.close(),
+        () => {},
+      )
+      .catch((error: unknown) => this.#onNotice(`Could not clean up: ${faultOf(error).message}`))
+      .finally(() => this.#closing.delete(closing));
+    this.#closing.add(closing);
+  }
+
+  async close(): Promise<void> {
+    for (const key of this.#open.keys()) this.#close(key);
+    await Promise.all(this.#closing);
+  }
+}
