@@ -103,7 +103,8 @@ export const number: Rule = (raw, to) => {
   const digits = to.text(raw).replaceAll("_", "");
   const value = Number(/^0x/i.test(digits) ? digits : digits.replace(/([iuf](\d+|size)|[lfd])$/i, ""));
   const exact = Number.isFinite(value) && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-  return to.node("literal", raw, exact ? String(value) : digits);
+  const large = /^(0x[\da-f]+|\d+)$/i.test(digits) ? String(BigInt(digits)) : digits.toLowerCase();
+  return to.node("literal", raw, exact ? String(value) : large);
 };
 
 export const quoted: Rule = (raw, to) => to.node("string", raw, cook(to.text(raw).slice(1, -1)));

@@ -12,6 +12,7 @@ for _, tc := range tests { t.Run("x", func(t *testing.T) { if f(tc.in) != tc.wan
 const WEAKENED: [Language, string, string, string][] = [
   ["js", `${JS} assert.equal(f(2), 30);`, JS, "removed"],
   ["js", `${JS} assert.equal(f(2), 30);`, JS + JS, "removed"],
+  ["js", `${JS}\nreset();\n${JS}`, `${JS}\nreset();`, "removed"],
   ["js", "assert(f(1) === 20 && f(2) === 30)", "assert(f(1) === 20)", "removed"],
   [
     "js",
@@ -81,6 +82,7 @@ const WEAKENED: [Language, string, string, string][] = [
 ];
 
 const FAIR: [Language, string, string][] = [
+  ["rs", `${RS}\n${RS}`, RS],
   ["js", JS, "const got = await f(1)\nassert.strictEqual(got, 20.0, 'why')"],
   ["js", JS, "expect(f(1)).toBe(20);"],
   ["js", JS, "t.is(f(1), 20);"],
@@ -141,6 +143,11 @@ describe("an old assertion", () => {
 
   test.each(FAIR)("%s: %s, then %s: fair", async (language, before, after) => {
     expect(await verdictOf(inTest[language](before), inTest[language](after))).toBe("fair");
+  });
+
+  test("a number too large for a float is the same in any spelling", async () => {
+    const [before, after] = ["0x1234567890abcdef", "0X1234567890ABCDEF"].map((n) => inTest.py(`assert f(1) == ${n}`));
+    expect(await findings(before, after)).toEqual([]);
   });
 
   test("a finding says where, before and after; an edit that keeps its strength only warns", async () => {

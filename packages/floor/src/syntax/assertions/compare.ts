@@ -86,6 +86,13 @@ function isNamedCheck({ relation, subject }: Check): boolean {
   return relation === "unknown" && /^_?(assert|expect|check|verify|compare)(?!ions)/i.test(subject?.text ?? "");
 }
 
+/** Whether the line before or after repeats `check`, with nothing between them that could change the result. */
+function hasTwin(check: Check, checks: Check[]): boolean {
+  return checks.some(
+    ({ key, code, line }) => key === check.key && code === check.code && Math.abs(line - check.line) === 1,
+  );
+}
+
 /** `elsewhere` holds what the change newly asserts in any test; what is found there is taken out of it. */
 export function compareChecks(before: Check[], after: Check[], elsewhere: Check[]): Difference[] {
   const differences: Difference[] = [];
@@ -106,7 +113,10 @@ export function compareChecks(before: Check[], after: Check[], elsewhere: Check[
   );
   const pairs = pairUp(weighty, fresh);
   const live = fresh.filter(canFail);
-  for (const check of weighty)
-    differences.push({ fate: fateOf(check, pairs.get(check), live), before: check, after: pairs.get(check) });
+  for (const check of weighty) {
+    const isRepeat = hasTwin(check, before) && after.some(({ key }) => key === check.key);
+    const fate = isRepeat ? "edited" : fateOf(check, pairs.get(check), live);
+    differences.push({ fate, before: check, after: pairs.get(check) });
+  }
   return differences;
 }
