@@ -66,5 +66,5 @@ export async function findRange(repo: Repository, refs: { base?: string; head?: 
   }
   const obstacles = await Promise.all([...new Set([base, tip])].map((commit) => checkoutObstacles(repo, commit)));
   if (obstacles.flat().length > 0) throw badInput([...new Set(obstacles.flat())].join("\n"));
-  return { base, baseName, tip };
+  return { base, baseName: baseName.replace(/^([0-9a-f]{7})[0-9a-f]{33,}$/, "$1"), tip };
 }

@@ -11,7 +11,8 @@ export async function withWarmWorkbench<T>(
   { config: file, onNotice }: { config?: string; onNotice?: (text: string) => void },
   work: (workbench: Workbench) => Promise<T>,
 ): Promise<T> {
-  const sandbox = (await chooseSandbox(config)).isOn;
+  const { isOn: sandbox, notice } = await chooseSandbox(config);
+  if (notice) onNotice?.(notice);
   const hidden = hiddenPaths(repo, config, file);
   const workbench = await openWorkbench({ repo, config, sandbox, hidden, onNotice });
   try {
