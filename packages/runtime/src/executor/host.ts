@@ -6,14 +6,13 @@ import { stateDirOf, type Workspace } from "@pawl/floor";
 import type { PrivateRepository, Repository } from "@pawl/git";
 import { type Lock, tryLock } from "@pawl/process";
 import { WORKER_AGENTS } from "../config/agents";
-import { CONFIG_FILE, hasHiddenChecks, type LoadedConfig, loadConfig } from "../config/load";
+import { CONFIG_FILE, hiddenPaths, type LoadedConfig, loadConfig } from "../config/load";
 import { configSchema } from "../config/schema";
 import { badInput, faultOf, parseInput } from "../errors";
 import { openRepository } from "../input/repository";
 import type { RepoOptions } from "../runs/options";
 import { equip } from "../session/equipment";
 import { openWorkbench, redactorFor } from "../session/workbench";
-import { pawlDir } from "../store/places";
 import type { Executor } from "./executor";
 import { localAgents } from "./local";
 import { type Route, routeOf } from "./workers";
@@ -86,7 +85,7 @@ async function openBench(
     config,
     sandbox: sandbox.isOn,
     dir,
-    hidden: hasHiddenChecks(config) ? [pawlDir(repo), ...(options.config ? [path.resolve(options.config)] : [])] : [],
+    hidden: hiddenPaths(repo, config, options.config),
     env: { PAWL_RUN: slug },
     onNotice: options.onNotice,
   });
