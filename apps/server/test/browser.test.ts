@@ -4,7 +4,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { waitFor } from "../../../testing/script";
 import { chunk, part } from "../../../testing/store";
 import { lacks } from "../../../testing/tools";
-import { site } from "./site";
+import { ledgerSchema } from "../src/api/ledger";
+import { ASKS, planOf, site } from "./site";
 
 const MARKUP = '<img src="/injected" onerror="document.title=1"><b id="injected">';
 const KEY = ["ghp", "R7kQ2mX9vB4nL8cT1wZ6yH3jF5dS0aGpE2uK"].join("_");
@@ -56,7 +57,11 @@ describe.skipIf(lacks("command -v chromium"))("the web UI", () => {
     script.set({
       planner: [{ answer: plan }],
       tax: [
-        { sh: waitFor("seen"), answer: { questions: [{ id: "Q-1", text: `Which rate? ${MARKUP}` }] } },
+        {
+          print: [{ type: "activity", text: "Reading the cart" }],
+          sh: waitFor("seen"),
+          answer: { questions: [{ id: "Q-1", text: `Which rate? ${MARKUP}` }] },
+        },
         { write: { ...work, "src/tax": `good\nkey=${KEY}\n` } },
         {
           write: work,
@@ -76,6 +81,7 @@ describe.skipIf(lacks("command -v chromium"))("the web UI", () => {
     await page.keyboard.press("Control+Enter");
     await page.getByRole("link", { name: /Add tax Coding/ }).waitFor();
     await seesAsText(`Add tax ${MARKUP.slice(0, 20)}`);
+    await page.getByText("Reading the cart").waitFor();
     execSync("touch seen", { cwd: script.dir });
 
     await status("Needs you");
@@ -99,6 +105,59 @@ describe.skipIf(lacks("command -v chromium"))("the web UI", () => {
     await follow(/tax Attempt 3/);
     await seesAsText('{"said":"<img');
     expect(faults).toEqual([]);
+  });
+
+  test("adds batches to the board, runs them, and answers a question there", async () => {
+    const { server, script, api } = await site();
+    script.set({ task: [ASKS, { write: part("tax") }] });
+    const { page, faults, press, follow } = await visit(server.link);
+    const seesIn = (column: string, text: string) =>
+      page.getByRole("region", { name: column, exact: true }).getByText(text).waitFor();
+    await follow("Backlog");
+    await page.getByText("The backlog is empty").waitFor();
+    await press("Add a batch");
+    await page.keyboard.type(`Add tax ${MARKUP.slice(-17)}`);
+    await page.getByLabel("Id", { exact: true }).fill("b1");
+    await page.getByLabel("Skip the planner").check();
+    await press("Add to the backlog");
+    await seesIn("Pending", 'Add tax <b id="injected">');
+    await api("batches", { id: "b2", intent: "Add a receipt", deps: ["b1"] });
+    await seesIn("Pending", "Add a receipt");
+    expect((await api("batches", { id: "b3", intent: "Later", deps: ["nothing"] })).status).toBe(400);
+    expect(await api("batches/run", { ids: ["b2"] })).toMatchObject({
+      status: 409,
+      text: expect.stringContaining("b1"),
+    });
+
+    await press("Run b1");
+    await seesIn("Blocked", "Add tax");
+    await page.getByLabel("Your answer to Q-1").fill("A fifth");
+    await press("Answer and go on");
+    await seesIn("Merged", "Add tax");
+    expect(ledgerSchema.parse((await api("batches")).json).batches).toMatchObject([
+      { status: "merged" },
+      { status: "pending" },
+    ]);
+    expect(faults).toEqual([]);
+  });
+
+  test("resumes with a higher limit, then with the allowance that a finding names", async () => {
+    const { server, script, api, repo } = await site();
+    const usage = { type: "usage", input_tokens: 1, output_tokens: 1, cost_usd: 1.5 };
+    script.set({ tax: [{ print: [usage], hang: true }, { write: { ...part("tax"), "it's a note": "Hello\n" } }] });
+    const limits = { max_cost_usd: 1, max_recode_per_chunk: 0 };
+    await api("runs", { intent: "Add tax", plan: planOf("tax"), limits });
+    const { page, status, press, follow } = await visit(server.link);
+    await follow(/add-tax/);
+    await status("Limit reached");
+    await press("Resume…");
+    await press("Resume");
+    await status("Floor blocked");
+    await press("Resume…");
+    await page.getByLabel("The change is meant").check();
+    await press("Resume");
+    await status("Landed");
+    expect(repo.files("main")).toContain("it's a note");
   });
 
   test("on a phone: signs in, shows a refusal, cancels, resumes, lands, and says when the server is gone", async () => {

@@ -18,6 +18,8 @@ test("every route needs the token, and OpenAPI describes each", async () => {
   }
   expect(paths["/api/runs"].post.requestBody.content["application/json"].schema.required).toEqual(["intent"]);
   expect(components.schemas.RunReport.properties.slug).toEqual({ type: "string" });
+  for (const [, ref] of JSON.stringify(paths).matchAll(/"\$ref":"(.*?)"/g))
+    expect(components.schemas).toHaveProperty(String(ref).replace("#/components/schemas/", ""));
   const page = await send("/", { headers: { authorization: "" } });
   expect(page.headers["content-security-policy"]).toContain("default-src 'none'");
   expect(page.text).not.toContain(server.token);

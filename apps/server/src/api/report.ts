@@ -5,7 +5,7 @@ import { TIERS } from "@pawl/plan";
 import { z } from "zod";
 
 const text = z.string().nullable();
-const spend = z.object({ total_tokens: z.number(), cost_usd: z.number(), unpriced_tokens: z.number() });
+export const spendSchema = z.object({ total_tokens: z.number(), cost_usd: z.number(), unpriced_tokens: z.number() });
 
 export const faultSchema = z.object({ code: z.string(), message: z.string() });
 
@@ -26,7 +26,7 @@ const chunk = z.object({
   reason: text,
   branch_preserved: text,
   summary: text,
-  spend,
+  spend: spendSchema,
 });
 
 const verify = z.object({
@@ -87,7 +87,7 @@ export const reportSchema = z.object({
   promote_count: z.int(),
   respec_count: z.int(),
   circuit_breaker: text,
-  resources: spend.extend({ processes: z.int(), wall_time_secs: z.number(), storage_mb: z.number() }),
+  resources: spendSchema.extend({ processes: z.int(), wall_time_secs: z.number(), storage_mb: z.number() }),
   limits: limitsSchema,
   branches_preserved: z.array(z.string()),
   failure: text,

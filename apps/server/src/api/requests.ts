@@ -7,7 +7,7 @@ const name = z.string().regex(/^[^\0]*$/, "must not contain a NUL character");
 const tuning = {
   limits: limitsSchema.partial().optional().describe("Each one overrides the config's."),
   concurrency: z.int().min(1).optional().describe("Coders at work at once."),
-  land: z.enum(["merge", "branch"]).optional(),
+  land: z.enum(["merge", "branch", "pr"]).optional(),
 };
 
 export const startRequest = z.strictObject({
@@ -38,6 +38,22 @@ export const answerRequest = z.strictObject({
   resume: z.boolean().optional().describe("Also resume the run, if it is blocked."),
 });
 
+export const addBatchRequest = startRequest.pick({ intent: true, plan: true }).extend({
+  id: name,
+  title: z.string().optional(),
+  deps: z.array(z.string()).optional(),
+  priority: z.int().min(0).optional().describe("1 comes before 2. Batches without one come last."),
+  phase: z.string().optional(),
+});
+
+export const runBatchesRequest = z.strictObject({
+  ids: z.array(z.string()).optional(),
+  all: z.boolean().optional().describe("Every batch that can go on without the owner."),
+  ...tuning,
+});
+
+export type AddBatchRequest = z.infer<typeof addBatchRequest>;
+export type RunBatchesRequest = z.infer<typeof runBatchesRequest>;
 export type StartRequest = z.infer<typeof startRequest>;
 export type ResumeRequest = z.infer<typeof resumeRequest>;
 export type AnswerRequest = z.infer<typeof answerRequest>;

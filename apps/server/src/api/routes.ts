@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { BATCH_ROUTES } from "./batch-routes";
 import { openApiOf } from "./openapi";
 import { type Route, route } from "./route";
 import { RUN_ROUTES } from "./run-routes";
@@ -7,6 +8,7 @@ import { projectSchema } from "./views";
 
 export const ROUTES: Route[] = [
   ...RUN_ROUTES,
+  ...BATCH_ROUTES,
   route({
     method: "get",
     path: "/api/project",

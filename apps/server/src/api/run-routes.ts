@@ -65,9 +65,9 @@ const READING = [
     summary: "The run's attempts, gates and other steps.",
     params: ofRun,
     response: timelineSchema,
-    async handle({ shelf, params }) {
-      const { seq, steps } = (await shelf.get(params.slug)).timeline;
-      return { seq, steps };
+    async handle({ shelf, pilot, params: { slug } }) {
+      const { seq, steps } = (await shelf.get(slug)).timeline;
+      return { seq, steps: steps.map((step) => pilot.withActivity(slug, step)) };
     },
   }),
   route({

@@ -1,12 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as runtime from "@pawl/runtime";
-import type { AnswerRequest, ResumeRequest, StartRequest } from "../api/requests";
+import type { AddBatchRequest, AnswerRequest, ResumeRequest, RunBatchesRequest, StartRequest } from "../api/requests";
+import type { Step } from "../api/views";
 import { Refusal } from "../refusal";
 import type { Shelf } from "./shelf";
 
 const POLL_MS = 50;
 const RELEASE_PATIENCE_MS = 60_000;
+
+/** The latest line of each chunk's agent. It is in no log, so only the process that drives the run knows it. */
+type Activity = Map<string | undefined, { text: string; time: string }>;
 
 export interface PilotOptions {
   /** A config file for new runs, in place of pawl.yaml. */
@@ -20,6 +24,7 @@ export class Pilot {
   readonly #shelf: Shelf;
   readonly #options: PilotOptions;
   readonly #stopping = new AbortController();
+  readonly #activity = new Map<string, Activity>();
   readonly #driving = new Set<Promise<void>>();
 
   constructor(shelf: Shelf, options: PilotOptions) {
@@ -32,7 +37,7 @@ export class Pilot {
   async start({ source_branch, ...request }: StartRequest): Promise<string> {
     if (request.slug !== undefined && this.#shelf.has(request.slug))
       throw new Refusal("conflict", `There is already a run ${request.slug}. Resume it, or choose another slug.`);
-    const options = { ...request, sourceBranch: source_branch, repo: this.#shelf.root, config: this.#options.config };
+    const options = { ...request, sourceBranch: source_branch, ...this.#place };
     return this.#drive((observer) => runtime.run({ ...options, ...observer }));
   }
 
@@ -51,8 +56,36 @@ export class Pilot {
     await this.#shelf.get(slug);
     const report = await runtime.answer({ repo: this.#shelf.root, slug, question: question_id, text });
     if (!resume || report.status !== "blocked") return report;
-    await this.resume(slug, {});
+    await this.resume(slug, {}).catch((error: unknown) => {
+      // A backlog that is running may have taken up the answer first.
+      if (!(error instanceof Refusal && error.code === "conflict")) throw error;
+    });
     return (await this.#shelf.get(slug)).reader.report();
+  }
+
+  /** The step, with what its agent is doing if this process knows. */
+  withActivity(slug: string, step: Step): Step {
+    const isCalling = step.result === "open" && step.calls.length > 0;
+    const latest = isCalling ? this.#activity.get(slug)?.get(step.chunks[0]) : undefined;
+    return latest && latest.time >= step.started_at ? { ...step, summary: latest.text } : step;
+  }
+
+  listBatches(): Promise<runtime.LedgerReport> {
+    return runtime.listBatches(this.#place);
+  }
+
+  addBatch(request: AddBatchRequest): Promise<{ added: string[] }> {
+    return runtime.addBatch({ ...request, ...this.#place });
+  }
+
+  /** Resolves to the id of the first batch that begins. */
+  runBatches(request: RunBatchesRequest): Promise<string> {
+    const { onNotice } = this.#options;
+    return this.#inBackground(async (signal, begun) => {
+      const { batches } = await runtime.runBatches({ ...request, ...this.#place, signal, onNotice, onEvent: begun });
+      const held = batches.find(({ id, reason }) => reason && (request.ids?.includes(id) ?? true));
+      return `No batch can go on.${held ? ` ${held.id}: ${held.reason}` : ""}`;
+    });
   }
 
   /** Cancels the runs that this process drives, and waits until their work is on branches. */
@@ -75,21 +108,45 @@ export class Pilot {
     }
   }
 
+  get #place(): { repo: string; config: string | undefined } {
+    return { repo: this.#shelf.root, config: this.#options.config };
+  }
+
   #drive(work: (observer: runtime.Observer) => Promise<runtime.RunReport>): Promise<string> {
+    const { onNotice } = this.#options;
+    return this.#inBackground(async (signal, begun) => {
+      let slug: string | undefined;
+      const activity: Activity = new Map();
+      const onEvent: runtime.Observer["onEvent"] = (_, report) => {
+        if (slug !== undefined) return;
+        slug = report().slug;
+        this.#activity.set(slug, activity);
+        begun(slug);
+      };
+      const onActivity: runtime.Observer["onActivity"] = ({ chunk, text }) =>
+        activity.set(chunk, { text, time: new Date().toISOString() });
+      const report = await work({ signal, onEvent, onActivity, onNotice });
+      activity.clear();
+      const ending = `${report.slug}: ${report.status}.${report.next ? ` Next: ${report.next}` : ""}`;
+      onNotice?.(ending);
+      return ending;
+    });
+  }
+
+  /** Resolves when `work` calls `begun`. If it ends first, what it returns is the reason for a refusal. */
+  #inBackground(work: (signal: AbortSignal, begun: (slug: string) => void) => Promise<string>): Promise<string> {
     const { signal } = this.#stopping;
     if (signal.aborted) throw new Refusal("stopping", "The server is stopping. Start it again.");
-    const { onNotice } = this.#options;
     return new Promise((resolve, reject) => {
-      let slug: string | undefined;
-      const onEvent: runtime.Observer["onEvent"] = (_, report) => {
-        slug ??= report().slug;
-        resolve(slug);
-      };
-      const driving = work({ signal, onEvent, onNotice })
-        .then((report) => {
-          onNotice?.(`${report.slug}: ${report.status}.${report.next ? ` Next: ${report.next}` : ""}`);
-          resolve(report.slug);
-        }, reject)
+      const driving = work(signal, resolve)
+        .then(
+          (ending) => reject(new Refusal("conflict", ending)),
+          (error: unknown) => {
+            // The client may have had its answer long ago.
+            this.#options.onNotice?.(runtime.faultOf(error).message);
+            reject(error);
+          },
+        )
         .finally(() => this.#driving.delete(driving));
       this.#driving.add(driving);
     });

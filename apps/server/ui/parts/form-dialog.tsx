@@ -20,6 +20,22 @@ export function textOf(form: FormData, name: string): string | undefined {
   return String(form.get(name) ?? "").trim() || undefined;
 }
 
+export function Choice({
+  children,
+  ...field
+}: {
+  name: string;
+  value?: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <label class="choice">
+      <input type="checkbox" {...field} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
 export function FormDialog({ title, verb, onSubmit, onClose, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const { isBusy, error, act } = useAction();

@@ -8,7 +8,15 @@ import { runStanding } from "../parts/status";
 
 type Question = RunReport["questions"][number];
 
-function QuestionForm({ slug, question, isLast }: { slug: string; question: Question; isLast: boolean }): JSX.Element {
+interface QuestionProps {
+  slug: string;
+  question: Question;
+  title: string;
+  /** The run waits for nothing else. */
+  isLast: boolean;
+}
+
+function QuestionForm({ slug, question, title, isLast }: QuestionProps): JSX.Element {
   const { isBusy, error, act } = useAction();
   const submit = (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
@@ -16,7 +24,7 @@ function QuestionForm({ slug, question, isLast }: { slug: string; question: Ques
     void act(() => post(runPath(slug, "/answer"), { question_id: question.id, text, resume: isLast }));
   };
   return (
-    <Callout tone="wait" icon="question" title={`The coder of ${question.chunk} asks (${question.id})`}>
+    <Callout tone="wait" icon="question" title={title}>
       <p class="prose">{question.text}</p>
       <form class="answer" onSubmit={submit} onKeyDown={submitOnCtrlEnter}>
         <textarea
@@ -35,18 +43,32 @@ function QuestionForm({ slug, question, isLast }: { slug: string; question: Ques
   );
 }
 
+function openQuestions({ merged, questions }: RunReport): Question[] {
+  return merged ? [] : questions.filter(({ answer }) => answer === null);
+}
+
+export function Questions({ report, namesRun }: { report: RunReport; namesRun?: boolean }): JSX.Element[] {
+  const open = openQuestions(report);
+  return open.map((question) => (
+    <QuestionForm
+      key={question.id}
+      slug={report.slug}
+      question={question}
+      title={`Question ${question.id}${namesRun || question.chunk ? `, from ${namesRun ? report.slug : question.chunk}` : ""}`}
+      isLast={open.length === 1}
+    />
+  ));
+}
+
 /** What the run needs from its owner: answers, or a look at why it stopped. */
 export function Attention({ report }: { report: RunReport }): JSX.Element {
-  const { slug, status, next } = report;
-  const open = status === "merged" ? [] : report.questions.filter(({ answer }) => answer === null);
+  const { status, next } = report;
   const cause =
     status === "interrupted" ? "The process that drove this run has ended. No work is lost." : report.failure;
-  const isExplained = status === "blocked" && open.length > 0;
+  const isExplained = status === "blocked" && openQuestions(report).length > 0;
   return (
     <>
-      {open.map((question) => (
-        <QuestionForm key={question.id} slug={slug} question={question} isLast={open.length === 1} />
-      ))}
+      <Questions report={report} />
       {cause && !isExplained && (
         <Callout tone={runStanding(report).tone} title="Why it stopped">
           <p class="prose">{cause}</p>

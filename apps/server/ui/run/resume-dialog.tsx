@@ -2,7 +2,7 @@ import type { RunReport } from "@pawl/core";
 import type { JSX } from "preact";
 import type { ResumeRequest } from "../../src/api/requests";
 import { post, runPath } from "../data/api";
-import { FormDialog, textOf } from "../parts/form-dialog";
+import { Choice, FormDialog, textOf } from "../parts/form-dialog";
 
 /** The flags, as the floor prints them for a shell, that would let the blocking findings through. */
 function allowFlagsOf({ chunks, feature_floor }: RunReport): string[] {
@@ -46,23 +46,16 @@ export function ResumeDialog({ report, onClose }: { report: RunReport; onClose()
       {report.chunks
         .filter(({ state }) => state === "stopped")
         .map(({ id }) => (
-          <label key={id} class="choice">
-            <input type="checkbox" name="retry" value={id} />
-            <span>
-              Give <code>{id}</code> a fresh budget, not one more attempt
-            </span>
-          </label>
+          <Choice key={id} name="retry" value={id}>
+            Give <code>{id}</code> a fresh budget, not one more attempt
+          </Choice>
         ))}
       {allowFlagsOf(report).map((flag) => (
-        <label key={flag} class="choice">
-          <input type="checkbox" name="allow" value={flag} />
-          <code>{flag}</code>
-        </label>
+        <Choice key={flag} name="allow" value={flag}>
+          The change is meant: <code>{flag}</code>
+        </Choice>
       ))}
-      <label class="choice">
-        <input type="checkbox" name="reload_config" />
-        Read the config again
-      </label>
+      <Choice name="reload_config">Read the config again</Choice>
     </FormDialog>
   );
 }

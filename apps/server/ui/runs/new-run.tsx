@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { StartRequest } from "../../src/api/requests";
 import { post } from "../data/api";
 import { linkTo } from "../data/location";
-import { FormDialog, textOf } from "../parts/form-dialog";
+import { Choice, FormDialog, textOf } from "../parts/form-dialog";
 
 async function start(form: FormData): Promise<void> {
   const ceiling = textOf(form, "max_cost_usd");
@@ -39,14 +39,8 @@ export function NewRun({ onClose }: { onClose(): void }): JSX.Element {
           <input name="max_cost_usd" type="number" min="0.01" step="any" placeholder="From pawl.yaml" />
         </label>
       </div>
-      <label class="choice">
-        <input type="checkbox" name="no_plan" />
-        Skip the planner: this is one small task
-      </label>
-      <label class="choice">
-        <input type="checkbox" name="hold" />
-        Leave the result on its branch until I land it
-      </label>
+      <Choice name="no_plan">Skip the planner: this is one small task</Choice>
+      <Choice name="hold">Leave the result on its branch until I land it</Choice>
     </FormDialog>
   );
 }

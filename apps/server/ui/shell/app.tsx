@@ -1,6 +1,7 @@
 import type { RunReport } from "@pawl/core";
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { BacklogPage } from "../backlog/backlog-page";
 import { usePlace } from "../data/location";
 import { type Resource, useResource } from "../data/resource";
 import { currentToken, SESSION_CHANGED } from "../data/session";
@@ -19,6 +20,7 @@ export interface RunList {
 function Page({ place, list, onNew }: { place: string[]; list: Resource<RunList>; onNew(): void }): JSX.Element {
   const [error] = useErrorBoundary();
   const [section = "runs", slug, ...rest] = place;
+  if (!error && section === "backlog") return <BacklogPage runs={list.data?.runs ?? []} />;
   if (!error && section === "runs")
     return slug ? <RunPage slug={slug} place={rest} /> : <RunsPage list={list} onNew={onNew} />;
   return (

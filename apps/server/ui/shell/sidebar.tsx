@@ -52,6 +52,10 @@ export function Sidebar({ place, runs, onNew }: { place: string[]; runs: RunRepo
             </span>
           )}
         </a>
+        <a href={linkTo("backlog")} aria-current={section === "backlog" ? "page" : undefined}>
+          <Icon name="board" />
+          Backlog
+        </a>
       </nav>
       <nav class="menu recent" aria-label="Recent runs">
         {runs.length > 0 && <h2>Recent</h2>}

@@ -63,13 +63,10 @@ function Judged({
               <p>Work shows here once it has passed the gate. Each chunk has its own attempts.</p>
             </Empty>
           ) : (
-            files.map((file) => (
-              <FileDiffView
-                key={file.path}
-                file={file}
-                findings={verdict?.findings.filter((found) => found.file === file.path) ?? []}
-              />
-            ))
+            files
+              .map((file) => ({ file, findings: verdict?.findings.filter((found) => found.file === file.path) ?? [] }))
+              .sort((one, other) => Math.sign(other.findings.length) - Math.sign(one.findings.length))
+              .map((judged) => <FileDiffView key={judged.file.path} {...judged} />)
           )
         }
       </Loaded>

@@ -54,7 +54,7 @@ export function Timeline({ report, steps }: LiveRun): JSX.Element {
             <li key={step.id}>
               <Row class={`step tone-${standing.tone}`} href={link}>
                 <Mark {...standing} />
-                <span class="step-words" title={step.summary}>
+                <span class="two-lines" title={step.summary}>
                   <b>{step.title}</b> {step.kind !== "gate" && step.chunks[0] && <code>{step.chunks[0]}</code>}{" "}
                   <span class="muted">{step.summary || (step.kind === "gate" && step.chunks.join(", "))}</span>
                 </span>
