@@ -74,7 +74,8 @@ test("a batch that spans repositories lands in the other first, and bumps its pi
   const waiting = await world.pawl("batch", "run", "--all", "--no-plan");
   expect([waiting.code, byId(waiting.json).a.next]).toEqual([3, expect.stringContaining(`--repo '${api.dir}'`)]);
   await world.pawl("answer", "a", "Q-1", "/tax", "--repo", api.dir);
-  expect((await world.pawl("batch", "run", "--all")).code).toBe(0);
+  const { code, stderr } = await world.pawl("batch", "run", "--all");
+  expect(code, stderr).toBe(0);
   expect([api.read("src/route"), world.repo.read("src/client")]).toEqual(["good\n", "good\n"]);
   expect(world.repo.read("api.pin").trim()).toBe(api.git("rev-parse", "main"));
 });

@@ -23,8 +23,7 @@ function mergesOfChunks(state: RunState): { chunk: string; base: string; head: s
 function startRollback(state: RunState): RunEvent {
   const keep = [...mergesOfChunks(state), ...state.ownerChanges].sort((one, other) => one.order - other.order);
   const backup = `pawl/${state.start.slug}/_before-rollback/${state.effectCount + 1}`;
-  const pins = state.source === state.start.source_commit ? state.start.batch?.pins : undefined;
-  return begin(state, "rollback", { tip: state.tip, onto: pins ?? state.source, keep, backup });
+  return begin(state, "rollback", { tip: state.tip, onto: state.source, keep, backup });
 }
 
 function decideWork(state: RunState): RunEvent | undefined {

@@ -22,9 +22,10 @@ export const branchCheck: Effect<"branch_check"> = {
   async perform(start, context) {
     const { repo, state } = context.store;
     const found = await repo.branchTip(state.start.integration_branch);
-    const obstacle = found ? undefined : await moveFeature(context, undefined, start.tip);
+    const first = (start.tip === state.start.source_commit && state.start.batch?.pins) || start.tip;
+    const obstacle = found ? undefined : await moveFeature(context, undefined, first);
     if (obstacle) throw new PawlError("git_error", obstacle);
-    const tip = found ?? start.tip;
+    const tip = found ?? first;
     return tip === start.tip ? { tip } : { tip, taken_out: await takenOut(start, tip, context) };
   },
 };
