@@ -182,6 +182,7 @@ describe("an old assertion", () => {
       "src/lib.rs": `/// \`\`\`\n${lines}\n/// \`\`\`\n#[inline]\npub fn f() {}\n`,
     });
     expect(await verdictOf(documented(`/// ${RS}\n/// assert!(g());`), documented(`/// ${RS}`))).toContain("removed");
+    expect(await verdictOf(documented(`/// ${RS}\n/// ${RS}`), documented(`/// ${RS}`))).toBe("fair");
     const panics = (mark: string) => ({ "tests/a.rs": `#[test]\n#[should_panic${mark}]\nfn a() { f(0); }` });
     expect(await verdictOf(panics('(expected = "zero")'), panics(""))).toContain("loosened");
   });

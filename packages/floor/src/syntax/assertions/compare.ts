@@ -86,11 +86,10 @@ function isNamedCheck({ relation, subject }: Check): boolean {
   return relation === "unknown" && /^_?(assert|expect|check|verify|compare)(?!ions)/i.test(subject?.text ?? "");
 }
 
-/** Whether the line before or after repeats `check`, with nothing between them that could change the result. */
+/** Whether `check` is repeated on its own line or a neighbouring one. All checks of a doc test share one line. */
 function hasTwin(check: Check, checks: Check[]): boolean {
-  return checks.some(
-    ({ key, code, line }) => key === check.key && code === check.code && Math.abs(line - check.line) === 1,
-  );
+  const isSame = ({ key, code }: Check): boolean => key === check.key && code === check.code;
+  return checks.some((other) => other !== check && isSame(other) && Math.abs(other.line - check.line) <= 1);
 }
 
 /** `elsewhere` holds what the change newly asserts in any test; what is found there is taken out of it. */
