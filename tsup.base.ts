@@ -2,8 +2,8 @@ import { defineConfig, type Options } from "tsup";
 
 const shared: Options = { format: "esm", target: "node20", platform: "node", clean: true, silent: true };
 
-/** A published library: one entry point, with types. */
-export default defineConfig({ ...shared, entry: ["src/index.ts"], dts: true });
+/** A published library: one entry point, with types. `npm run typecheck` checks them, so the build need not. */
+export default defineConfig({ ...shared, entry: ["src/index.ts"], dts: { compilerOptions: { noCheck: true } } });
 
 /** A program that carries everything but its `dependencies` inside it, split so that a command loads only what it uses. */
 export function program(entry: Record<string, string>): Options {
