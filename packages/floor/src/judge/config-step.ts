@@ -14,6 +14,23 @@ import { checksAt } from "./choose-checks";
 const configSchema = z.object(floorConfigShape).loose();
 type Config = z.infer<typeof configSchema>;
 
+// A backlog reads the config anew for each batch, so an agent that could land these would set its own rules.
+const POWERS = [
+  "always_in_scope",
+  "review",
+  "sandbox",
+  "writable",
+  "copy",
+  "agents",
+  "plugins",
+  "limits",
+  "notify",
+  "land",
+  "ledger",
+  "checkpoint",
+  "temporal",
+];
+
 const GO_ON = "Restore it, or declare the change if it is meant.";
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -97,11 +114,12 @@ export async function configFindings(judged: Case, files: ChangedFile[], paths: 
   const lost = drafts.some(({ severity }) => severity === "block") ? 0 : await lostTests(judged, before, after);
   if (lost > 0)
     drafts.push(draft(file.path, "block", `With this config, ${lost} of the tests that run today would not. ${GO_ON}`));
-  const loosened = ["always_in_scope", "review", "sandbox"].filter((key) => !same(old[key], now[key]));
+  const widened = POWERS.filter((key) => !same(old[key], now[key]));
+  const severity = request.strict ? "block" : "warn";
   return [
     ...drafts,
-    ...loosened.map((key) =>
-      draft(file.path, "warn", `\`${key}\` changed, which bears on how later changes are judged.`),
+    ...widened.map((key) =>
+      draft(file.path, severity, `\`${key}\` changed, which bears on what later runs may do. ${GO_ON}`),
     ),
   ];
 }
