@@ -22,6 +22,14 @@ test.each([
     "a.md",
     "id | intent\n--|--\n010 | Add, well\n\n```\n|id|intent|\n|-|-|\n|x|y|\n```\n\n## Later\n\nid|intent|deps|priority\n-|-|-|-\nb|Add b|010,c|2\n",
   ],
+  [
+    "a.md",
+    "| id | intent | deps | priority |\n|-|-|-|-|\n| 010 | Add, well |\n<!-- next -->\n\n## Later\n\n| b | Add b | 010, c | 2 |\n",
+  ],
+  [
+    "a.md",
+    "| Q3 | | | |\n|-|-|-|-|\n| id | intent | deps | priority |\n| 010 | Add, well |\n| b | Add b | 010 \\| c | 2 |\n\nWritten in June.\n",
+  ],
   ["a.yml", "- id: 010\n  intent: Add, well\n  deps: ~\n- ID: b\n  Intent: Add b\n  deps: [010, c]\n  priority: 2\n"],
   ["a", "batches:\n  010: {intent: 'Add, well'}\n  b: {intent: Add b, deps: '010, c', priority: 2}\n"],
   [

@@ -1,6 +1,6 @@
 import { parseDocument } from "yaml";
 import { type Column, type Fields, isBacklogHeader, readHeader } from "./columns";
-import { markdownTables, plainName, separatedTable, type Table } from "./table";
+import { belowTitles, markdownTables, plainName, separatedTable, type Table } from "./table";
 
 /** A batch as the owner describes it. */
 export interface Card {
@@ -118,7 +118,9 @@ function readYaml(text: string): Backlog | undefined {
 
 /** The batches of a document's Markdown tables, if it has any. */
 export function markdownBacklog(text: string): Backlog | undefined {
-  const tables = markdownTables(text).filter(({ header }) => isBacklogHeader(header));
+  const tables = markdownTables(text)
+    .map(belowTitles)
+    .filter(({ header }) => isBacklogHeader(header));
   return tables.length > 0 ? readTables(tables) : undefined;
 }
 

@@ -46,18 +46,27 @@ export function markdownTables(text: string): Table[] {
   const tables: Table[] = [];
   let table: Table | undefined;
   for (const [index, line] of lines.entries()) {
-    // A blank line ends a table for a renderer, but rows below one were still meant for it.
+    // A blank line, a comment or a heading ends a table for a renderer, but rows below one were still meant for it.
     if (line.trim() === "" || isRule(line)) continue;
     const followsBlank = lines[index - 1]?.trim() === "";
     // A row of dashes inside a table is an empty row, and starts no new table.
     if (line.includes("|") && isRule(lines[index + 1]) && (!table || followsBlank)) {
       table = { header: markdownCells(line), rows: [] };
       tables.push(table);
-    } else if (followsBlank ? line.trim().startsWith("|") : line.includes("|")) {
+    } else if (line.trim().startsWith("|") || (table && !followsBlank && line.includes("|"))) {
+      table = tables.at(-1);
       table?.rows.push({ line: index + 1, cells: markdownCells(line) });
     } else table = undefined;
   }
   return tables;
+}
+
+/** The table as it would be without title rows in its header's place. */
+export function belowTitles(table: Table): Table {
+  const isTitle = (cells: string[]): boolean => cells.filter(Boolean).length < 2;
+  const index = isTitle(table.header) ? table.rows.findIndex(({ cells }) => !isTitle(cells)) : -1;
+  const header = table.rows[index]?.cells;
+  return header ? { header, rows: table.rows.slice(index + 1) } : table;
 }
 
 const SEPARATORS = ["\t", ";", ",", "|"];
