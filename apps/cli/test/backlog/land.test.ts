@@ -53,7 +53,8 @@ test("a run's receipt outlives a squash and a clone, and fits no other tree", as
   const changed = await world.pawl("verify", repo.commit(BREAK_PRICE, message));
   expect([changed.code, changed.json.problems]).toEqual([1, [expect.stringMatching(/changed after the gate/)]]);
 
-  // Receipts are not signed, so only a rerun exposes a forged one.
+  // Receipts are not signed, so without the notes only a rerun exposes a forged one.
+  repo.git("update-ref", "-d", "refs/notes/pawl");
   const forged = repo.commit({}, message.replace(json.tree, changed.json.tree).replace(repo.base, changed.json.commit));
   repo.git("reset", "-q", "--soft", `${forged}~2`);
   repo.commit({}, repo.git("log", "-1", "--format=%B", forged));
@@ -61,7 +62,7 @@ test("a run's receipt outlives a squash and a clone, and fits no other tree", as
 
   const log = path.join(repo.dir, ".git/pawl/runs/feature/events.jsonl");
   fs.writeFileSync(log, `${fs.readFileSync(log, "utf8").split("\n")[0]}\n`);
-  expect((await world.pawl("verify", "HEAD~")).json.problems).toEqual([expect.stringMatching(/no record with/)]);
+  expect((await world.pawl("verify", json.commit)).json.problems).toEqual([expect.stringMatching(/no record with/)]);
 });
 
 test("generated files are made again instead of merged, and a failing generator refuses the branch", async () => {

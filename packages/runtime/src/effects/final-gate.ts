@@ -6,7 +6,9 @@ import { mergeRegenerating } from "../gate/generated";
 import { featureTerms } from "../gate/requests";
 import { latestSource, targetOf } from "../gate/source";
 import { inGateTurn } from "../gate/turn";
+import { keepReceipt } from "../receipts/notes";
 import type { Effect, EffectContext } from "./effect";
+import { receiptOfRun } from "./landing";
 
 /** The feature with the source's latest commit merged in, or why that takes the owner. */
 async function caughtUp(
@@ -65,8 +67,12 @@ export const finalGate: Effect<"final_gate"> = {
     const source = (await leavesSourceToQueue(start, latest.commit, context)) ? start.source : latest.commit;
     const feature = await caughtUp(start, source, context);
     if ("conflict" in feature) return { ...unchanged, ...feature };
-    const verdict = await judge(start.tip, source, feature.head, context);
+    const verdict = abridged(await judge(start.tip, source, feature.head, context));
     const obstacle = await moveFeature(context, start.tip, feature.head);
-    return obstacle ? { ...unchanged, obstacle } : { source, tip: feature.head, verdict: abridged(verdict) };
+    if (obstacle) return { ...unchanged, obstacle };
+    // The owner lands this one, so no later step leaves its receipt.
+    if (verdict.passed && state.settings.land === "branch")
+      await keepReceipt(repo, await receiptOfRun({ source, commit: feature.head }, verdict, context));
+    return { source, tip: feature.head, verdict };
   },
 };

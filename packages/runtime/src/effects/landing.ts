@@ -1,31 +1,41 @@
-import type { Outcome, Started } from "@pawl/core";
+import type { Outcome, RunState, Started } from "@pawl/core";
+import { PawlError } from "../errors";
 import { findLanding, type Landing, land } from "../gate/land";
 import { landingMessage } from "../gate/messages";
 import { featureTerms } from "../gate/requests";
 import { fetchBranch, targetOf } from "../gate/source";
 import type { MergeQueue } from "../merge-gate/queue";
 import { pushReceipts } from "../receipts/notes";
-import { makeReceipt, workOfRun } from "../receipts/receipt";
+import { makeReceipt, type Receipt, workOfRun } from "../receipts/receipt";
 import type { Effect, EffectContext } from "./effect";
 
 type Gated = Pick<Started<"landing">, "source" | "commit">;
 
-/** The landing of what the run's last gate passed. */
-export async function landingOf({ source, commit }: Gated, context: EffectContext): Promise<Landing> {
-  const { store, config, workspace, time, observer } = context;
+export async function receiptOfRun(
+  { source, commit }: Gated,
+  verdict: NonNullable<RunState["featureFloor"]>,
+  { store, workspace }: EffectContext,
+): Promise<Receipt> {
   const { state } = store;
-  const receipt = makeReceipt({
+  return makeReceipt({
     tree: await workspace.repo.treeOf(commit),
     base: source,
     config: state.config,
-    verdicts: state.featureFloor ? [state.featureFloor] : [],
+    verdict,
     terms: featureTerms(state, await store.plan()),
     work: [workOfRun(state, commit, store.lastHash)],
   });
+}
+
+/** The landing of what the run's last gate passed. */
+export async function landingOf(gated: Gated, context: EffectContext): Promise<Landing> {
+  const { store, config, time, observer } = context;
+  const { state } = store;
+  if (!state.featureFloor) throw new PawlError("io_error", "The log has a landing with no gate before it.");
   return {
     target: targetOf(store.repo, state.start.source_branch, config, state.settings.land),
-    receipt,
-    merged: config.land?.squash ? undefined : commit,
+    receipt: await receiptOfRun(gated, state.featureFloor, context),
+    merged: config.land?.squash ? undefined : gated.commit,
     message: landingMessage(state, config),
     time,
     onNotice: observer.onNotice,

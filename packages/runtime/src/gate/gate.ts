@@ -16,9 +16,11 @@ export interface Candidate {
   terms: Terms;
 }
 
+export type GateJudge = Pick<Judge, "judge" | "judgeChange">;
+
 interface GateContext {
   workspace: Workspace;
-  floor: Judge;
+  floor: GateJudge;
   config: Config;
   signal: AbortSignal;
   time: Date;

@@ -10,6 +10,7 @@ import { inGateTurn } from "../gate/turn";
 import { titleOf } from "../input/intent";
 import { makeReceipt, type ReceiptWork } from "../receipts/receipt";
 import type { Bench } from "./bench";
+import { judgingWholeChange } from "./whole-change";
 
 export interface Entry {
   branch: string;
@@ -77,20 +78,23 @@ async function gateOnce(entries: Entry[], source: string, { target, bench, proje
   const time = new Date();
   const listed = entries.map(({ branch, head }) => ({ branch, head }));
   await project.append({ type: "gate_started", source_branch: target.branch, source, entries: listed });
-  const { tip, results } = await runGate(source, entries, { ...bench, time });
+  const floor = judgingWholeChange(bench.floor, source);
+  const { tip, results } = await runGate(source, entries, { ...bench, floor, time });
   const passed = new Map<Entry, Verdict>();
   for (const [entry, result] of results) {
     if (result.outcome === "merged") passed.set(entry, result.verdict);
     else fates.set(entry, refusal(result));
   }
   const [first, ...others] = passed.keys();
-  if (!first) return { outcome: "moved" };
+  // The last verdict is that of the tree that lands.
+  const verdict = [...passed.values()].at(-1);
+  if (!first || !verdict) return { outcome: "moved" };
   bench.signal.throwIfAborted();
   const receipt = makeReceipt({
     tree: await repo.treeOf(tip),
     base: source,
     config: bench.configHash,
-    verdicts: [...new Set(passed.values())],
+    verdict,
     terms: first.terms,
     work: [first, ...others].map(({ branch, head, work }) => work ?? { branch, head, log: project.mark }),
   });
@@ -98,7 +102,7 @@ async function gateOnce(entries: Entry[], source: string, { target, bench, proje
   const merged = bench.config.land?.squash ? undefined : isGroup ? tip : first.head;
   const message = isGroup ? groupMessage([first, ...others], bench) : first.message;
   const landed = await land(repo, { target, receipt, merged, message, time, onNotice: bench.onNotice });
-  if (landed.outcome === "landed") for (const [entry, verdict] of passed) fates.set(entry, { ...landed, verdict });
+  if (landed.outcome === "landed") for (const entry of passed.keys()) fates.set(entry, { ...landed, verdict });
   return landed;
 }
 

@@ -20,6 +20,12 @@ export async function notedReceipt(repo: Repository, tree: string): Promise<Rece
   return notes.flatMap((note) => receiptsIn(note?.toString() ?? "")).find((receipt) => receipt.tree === tree);
 }
 
+export async function notedReceipts(repo: Repository): Promise<Receipt[]> {
+  const commit = await repo.resolve(NOTES_REF);
+  const notes = commit ? await repo.readBlobs((await repo.listFiles(commit)).map(({ id }) => id)) : [];
+  return notes.flatMap((note) => receiptsIn(note?.toString() ?? ""));
+}
+
 /** Takes in the receipts that other clones have pushed. */
 async function mergeNotes(repo: Repository, remote: Remote, ours: string): Promise<void> {
   const theirs = await remote.fetch(NOTES_REF, REMOTE_NOTES_REF);

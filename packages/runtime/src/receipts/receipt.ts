@@ -40,19 +40,13 @@ type Verdict = NonNullable<RunState["featureFloor"]>;
 const TRAILER = "Pawl-Receipt";
 
 interface Gated extends Pick<Receipt, "tree" | "base" | "config" | "work"> {
-  /** In order. After a bisection there are several, each against the tree that the one before passed. */
-  verdicts: Verdict[];
+  verdict: Verdict;
   terms: { strict?: boolean; allowances?: Receipt["allowances"] };
 }
 
-export function makeReceipt({ tree, base, config, work, verdicts, terms }: Gated): Receipt {
-  const sum = (count: (verdict: Verdict) => number): number => verdicts.reduce((total, one) => total + count(one), 0);
-  const verdict = {
-    passed: verdicts.every(({ passed }) => passed),
-    tests: verdicts.at(-1)?.tests.head,
-    warnings: sum(({ findings }) => findings.length),
-    not_checked: sum(({ not_checked }) => not_checked.length),
-  };
+export function makeReceipt({ tree, base, config, work, verdict: full, terms }: Gated): Receipt {
+  const { passed, tests, findings, not_checked } = full;
+  const verdict = { passed, tests: tests.head, warnings: findings.length, not_checked: not_checked.length };
   const { strict = false, allowances = { test_changes: [], rules: [] } } = terms;
   return receiptSchema.parse({ version: 1, tree, base, config, verdict, strict, allowances, work });
 }

@@ -9,7 +9,7 @@ import { openRepository } from "../input/repository";
 import { slugSchema } from "../input/slug";
 import { configHash, type GateOptions, openBench } from "../merge-gate/bench";
 import { logFile, projectLogFile } from "../store/places";
-import { NOTES_REF, notedReceipt } from "./notes";
+import { NOTES_REF, notedReceipt, notedReceipts } from "./notes";
 import { type Receipt, type ReceiptWork, receiptsIn } from "./receipt";
 
 export interface VerifyOptions extends GateOptions {
@@ -57,6 +57,12 @@ async function logHasHash(repo: Repository, { run, log }: ReceiptWork): Promise<
   return isSameLog ? false : undefined;
 }
 
+/** The clone that has the log noted each receipt that it made, so one that it did not note was copied from another. */
+async function copiedFrom(repo: Repository, { tree }: Receipt, { log }: ReceiptWork): Promise<Receipt | undefined> {
+  if (await notedReceipt(repo, tree)) return undefined;
+  return (await notedReceipts(repo)).find(({ work }) => work.some((entry) => entry.log.hash === log.hash));
+}
+
 async function checkLogs(repo: Repository, receipt: Receipt, { problems, notes }: Verification): Promise<void> {
   for (const work of new Map(receipt.work.map((entry) => [entry.log.hash, entry])).values()) {
     const name = work.run ? `The log of the run ${work.run}` : "The merge gate's log";
@@ -64,6 +70,8 @@ async function checkLogs(repo: Repository, receipt: Receipt, { problems, notes }
     if (found === undefined) notes.push(`${name} is not in this clone, so its hash was not checked.`);
     else if (found === false) problems.push(`${name} has no record with the receipt's hash.`);
     else if (found !== true) problems.push(`${name} cannot be read. ${found}`);
+    const original = found === true && (await copiedFrom(repo, receipt, work));
+    if (original) problems.push(`${name} gated the tree ${original.tree.slice(0, 12)}, not this one.`);
   }
 }
 
