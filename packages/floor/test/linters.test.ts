@@ -104,6 +104,13 @@ echo ']}]}' >> "$PAWL_REPORT"
     expect((await judge({ "src/a.js": swap("var one;\n", ""), "src/b.js": "  var one\n" })).findings).toEqual([]);
   });
 
+  test("mending one line pays for no new diagnostic on another, but a flagged line may be edited", async () => {
+    const { judge } = await project({ ...files, "src/a.js": "export var one = 1;\n" }, config);
+    const traded = await judge({ "src/a.js": "export let one = 1;\nexport var two = 2;\n" });
+    expect(traded.findings).toMatchObject([{ rule: "lint", severity: "block", line: 2 }]);
+    expect((await judge({ "src/a.js": "export var one = 5;\nexport let two = 1;\n" })).findings).toEqual([]);
+  });
+
   test("what a newer linter finds in old code warns, and in new code blocks", async () => {
     const { judge } = await project(files, config);
     const newer = { "check.sh": swap("words=var", "words='var|let'") };

@@ -4,6 +4,7 @@ import type { Check } from "../config/config";
 import type { Diagnostic } from "../observe/observation";
 import { checkFault, checkFinding, checkLabel, whySetAside } from "../rules/checks";
 import { lintRule, newDiagnostics } from "../rules/lint";
+import { groupBy } from "../rules/pairing";
 import type { Draft } from "../rules/rule";
 import type { Case, Comparison, Outcome } from "./case";
 
@@ -28,12 +29,33 @@ async function withNewLinter(
   return observation?.diagnostics;
 }
 
+/** For each edited file that has diagnostics, its new lines that have none. */
+async function cleanLinesWritten(
+  { changes, repo }: Case,
+  diagnostics: readonly Diagnostic[],
+): Promise<Map<string, string[]>> {
+  const byFile = groupBy(diagnostics, ({ file }) => file);
+  const edited = changes.filter(({ path: file, before, after }) => before && after && byFile.has(file));
+  const blobs = await repo.readBlobs(edited.flatMap(({ before, after }) => [before?.id ?? "", after?.id ?? ""]));
+  const linesAt = (at: number): string[] => (blobs[at]?.toString() ?? "").split("\n").map((line) => line.trim());
+  return new Map(
+    edited.map(({ path: file }, at) => {
+      const old = new Set(linesAt(2 * at));
+      const flagged = new Set(byFile.get(file)?.map(({ line }) => line));
+      return [file, linesAt(2 * at + 1).filter((line, index) => !old.has(line) && !flagged.has(index + 1))];
+    }),
+  );
+}
+
 async function compare(judged: Case, { head, base }: Comparison): Promise<Outcome> {
   const { check, observation } = head;
   const { movedFiles, changes } = judged;
-  const unseen = newDiagnostics(base?.observation.diagnostics ?? [], observation.diagnostics, movedFiles);
+  const written = await cleanLinesWritten(judged, observation.diagnostics);
+  const newSince = (old: readonly Diagnostic[]): Diagnostic[] =>
+    newDiagnostics(old, observation.diagnostics, movedFiles, written);
+  const unseen = newSince(base?.observation.diagnostics ?? []);
   const inOldCode = unseen.length > 0 ? await withNewLinter(judged, check) : undefined;
-  const stillNew = new Set(inOldCode ? newDiagnostics(inOldCode, observation.diagnostics, movedFiles) : unseen);
+  const stillNew = new Set(inOldCode ? newSince(inOldCode) : unseen);
   // In `a && b`, a failing `a` kept `b` from running at the base.
   const touched = new Set(changes.map((change) => change.path));
   const ranBefore = base?.observation.tools ?? [];

@@ -1,12 +1,32 @@
 import type { Diagnostic } from "../observe/observation";
-import { type Key, pairBy, unpaired } from "./pairing";
+import { inOrder, type Key, pairBy, unpaired } from "./pairing";
 import type { Draft } from "./rule";
 
-/** The head's diagnostics that the base did not have. Lines may shift, and code may move to another file. */
+/** The share of their words that two lines have in common. */
+function likeness(a: string, b: string): number {
+  const [left, right] = [new Set(a.match(/\w+/g)), new Set(b.match(/\w+/g))];
+  return [...left].filter((word) => right.has(word)).length / Math.max(1, left.size, right.size);
+}
+
+/** Whether the old diagnostic's line lives on, mended, among the `written` lines, so that `now` is about other code. */
+function wasMended({ source: old }: Diagnostic, { source: now }: Diagnostic, written: readonly string[]): boolean {
+  if (!old || !now) return false;
+  // A formatter splits a line into pieces of it, and joins pieces into a line.
+  const bare = (line: string): string => line.replace(/\W/g, "");
+  const isReflowed = (line: string): boolean => bare(old).includes(bare(line)) || bare(line).includes(bare(old));
+  const toBeat = Math.max(0.5, likeness(old, now));
+  return !isReflowed(now) && written.some((line) => likeness(old, line) > toBeat && !isReflowed(line));
+}
+
+/**
+ * The head's diagnostics that the base did not have. Lines may shift or be edited, and code may move to another file.
+ * `written` holds, for each file, the lines that the change wrote and that have no diagnostic.
+ */
 export function newDiagnostics(
   base: readonly Diagnostic[],
   head: readonly Diagnostic[],
   movedFiles: ReadonlyMap<string, string>,
+  written: ReadonlyMap<string, readonly string[]> = new Map(),
 ): Diagnostic[] {
   const where: Key<Diagnostic> = ({ file = "", tool, rule }, side) =>
     [(side === "base" && movedFiles.get(file)) || file, tool, rule].join("\0");
@@ -20,7 +40,12 @@ export function newDiagnostics(
     (item, side) => `${where(item, side)}\0${words(item)}`,
     (item, side) => (item.rule && code(item) ? `${where(item, side)}\0${code(item)}` : undefined),
   ];
-  return keys.reduce((rest, key) => pairBy(rest, key), unpaired(base, head)).added;
+  const choose = (old: Diagnostic[], now: Diagnostic[]): [Diagnostic, Diagnostic][] => {
+    const lines = written.get(now[0]?.file ?? "") ?? [];
+    const left = old.filter((item) => now.some((other) => !wasMended(item, other, lines)));
+    return inOrder(left, now);
+  };
+  return keys.reduce((rest, key) => pairBy(rest, key, choose), unpaired(base, head)).added;
 }
 
 export function lintRule(check: string, diagnostics: readonly Diagnostic[]): Draft[] {
