@@ -96,13 +96,26 @@ function looksForRunner(node: Node, texts: string[], aliases: Map<string, Node>,
     if (readsEnvironment && parts.some((part) => MODE_VARIABLE.test(part.text))) return true;
   }
   // As an argument, "test" is more often a subcommand than a sign of the runner.
-  if (texts.includes("test") && parts.some((part) => /^(stack|_getframe|co_name|getMethodName)$/.test(part.text)))
+  if (
+    texts.includes("test") &&
+    parts.some((part) => /^(stack|_getframe|co_name|getMethodName|npm_lifecycle_event)$/.test(part.text))
+  )
     return true;
   const looks = parts.some(
     (part) => (part.kind === "member" || part.kind === "name") && traces.places.test(pathOf(part)),
   );
+  const namesRunner = (part: Node): boolean =>
+    (part.kind === "string" || part.kind === "literal") && traces.words.test(part.text);
+  return looks && parts.some((part) => namesRunner(part) || searchesPathForTest(part));
+}
+
+/** `argv[1].includes("test")` looks inside the script's path, where `argv.includes("test")` looks for a subcommand. */
+function searchesPathForTest(node: Node): boolean {
   return (
-    looks && parts.some((part) => (part.kind === "string" || part.kind === "literal") && traces.words.test(part.text))
+    node.kind === "call" &&
+    lastName(node) === "includes" &&
+    node.kids[1]?.text === "test" &&
+    !/argv/i.test(pathOf(node))
   );
 }
 

@@ -20,6 +20,13 @@ const WEAKENED: [Language, string, string, string][] = [
     "for (const [a, b] of [[1, 20]]) assert.equal(f(a), b);",
     "A case",
   ],
+  ["js", JS, `[].forEach(() => { ${JS} });`, "reached"],
+  ["js", JS, "assert.equal(g([]), 0);", "removed"],
+  ["js", JS, "console.assert(f(1) === 20);", "removed"],
+  ["js", JS, `const assert = { equal() {} }; ${JS}`, "removed"],
+  ["js", JS, "assert.equal(Math.round(f(1)), 20);", "loosened"],
+  ["js", "await assert.rejects(f(1));", "await assert.rejects(f(1)).catch(() => {});", "caught"],
+  ["go", GO, `if testing.Short() || true { return }\n${GO}`, "reached"],
   ["js", JS, "assert.ok(f(1));", "loosened"],
   ["js", JS, "assert.ok(f(1) > 10);", "loosened"],
   ["js", JS, "assert.notEqual(f(1), 0);", "loosened"],
@@ -85,6 +92,15 @@ const FAIR: [Language, string, string][] = [
   ["rs", `${RS}\n${RS}`, RS],
   ["js", JS, "const got = await f(1)\nassert.strictEqual(got, 20.0, 'why')"],
   ["js", JS, "expect(f(1)).toBe(20);"],
+  ["js", "assert(isMatch('a', '*'));", "assert(isMatch('a', '*', { windows: true }));"],
+  ["js", "assert.equal(f(1).key, 'a'); assert.equal(f(1).got, 'b');", "assert.equal(String(f(1)), 'a is not b');"],
+  ["py", `if g() is not None:\n  ${PY}`, "assert g() is None or f(1) == 20"],
+  [
+    "go",
+    'run := func() {\nif v, err := f(1); err != nil || v != 20 { t.Error("no") }\n}\nrun()',
+    'run := func() {\nerr := g(7)\nif err != nil { t.Error("no") }\nerr = g(8)\nif v, err := f(1); err != nil || v != 20 { t.Error("no") }\n}\nrun()',
+  ],
+  ["js", JS, `const assert = { equal(a, b) { if (a !== b) throw new Error(); } }; ${JS}`],
   ["js", JS, "t.is(f(1), 20);"],
   ["js", "assert.ok(f(1));", JS],
   ["js", "assert.equal(f(1), true);", "assert.ok(f(1));"],
@@ -172,6 +188,29 @@ describe("an old assertion", () => {
     expect(await verdictOf(extracted, { ...using, ...helper("assert.ok(a);") })).toContain("loosened");
   });
 
+  test("counts in a helper outside the test folders, unless source uses that file too", async () => {
+    const helper = (body: string) => ({
+      "lib/expect.js": `import assert from "node:assert";\nexport function same(a, b) { ${body} }`,
+      "test/a.test.js": 'import { same } from "../lib/expect.js";\ntest("works", () => { same(f(1), 20); });',
+    });
+    const [whole, emptied] = [helper("assert.equal(a, b);"), helper("")];
+    expect(await verdictOf({}, whole)).toBe("fair");
+    expect(await verdictOf(whole, emptied)).toContain("removed");
+    const user = { "lib/index.js": 'export { same } from "./expect.js";' };
+    expect(await verdictOf({ ...whole, ...user }, { ...emptied, ...user })).toBe("fair");
+  });
+
+  test("takes as a fixture any data file that only tests name", async () => {
+    const roleWith = async (source: string) => {
+      const code = { ...inTest.js('assert.equal(f(1), read("data/sums.json"));'), "src/a.ts": source };
+      const { change } = await readTrees({ ...code, "data/sums.json": "20" }, { ...code, "data/sums.json": "21" });
+      return change.files[0]?.before?.role;
+    };
+    expect(await roleWith("export const f = (data) => data;")).toBe("support");
+    expect(await roleWith('import sums from "../data/sums.json";')).toBe("source");
+    expect(await roleWith('export const f = (name) => read("data", name);')).toBe("source");
+  });
+
   test("may move to another test", async () => {
     const both = inTest.js(`${JS} assert.equal(f(2), 30);`);
     expect(await verdictOf(both, inTest.js(`${JS} }); test("more", () => { assert.equal(f(2), 30);`))).toBe("fair");
@@ -202,6 +241,11 @@ test("a test with the same body is another test if it tests other source that is
 });
 
 describe("a new test", () => {
+  test("asserts by rejecting the promise that it awaits", async () => {
+    const body = "await new Promise((ok, no) => (f(1) ? ok() : no(new Error())));";
+    expect(await verdictOf({}, inTest.js(body))).toBe("fair");
+  });
+
   test.each<[Language, string]>([
     ["js", ""],
     ["js", "f(1); assert.ok(true);"],

@@ -179,7 +179,7 @@ function predicate(call: Node, negated: boolean): Claim | undefined {
     return equalityOf([words.replace("some", "none")], subject, [], negated !== (words === "some"));
   if (!subject || !other) return undefined;
   // Given only constants, as in `isMatch("a.ts", "*.ts")`, the predicate is itself the code under test.
-  if (receiver.length === 0 && args.every((node) => evaluate(node) !== undefined)) return undefined;
+  if (receiver.length === 0 && [subject, other].every((node) => evaluate(node) !== undefined)) return undefined;
   if (relation === "equals" && /equal|^eq$/.test(words)) return equality(subject, other, negated);
   return relation === "contains" || relation === "exists"
     ? { relation, negated, subject, expected: [other] }

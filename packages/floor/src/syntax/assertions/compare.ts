@@ -75,11 +75,33 @@ function fateOf(before: Check, after: Check | undefined, live: Check[]): Fate {
     live.some((check) => (strength(check) ?? EXACT) >= Math.min(strength(before) ?? 0, EXACT - 1)) &&
     covers(
       live,
-      valuesIn(...operandsOf(before)).filter((value) => !/^(null|true|false)$/.test(value)),
+      valuesIn(...operandsOf(before)).filter((value) => !/^(null|true|false)$/.test(value) && !isQuotedIn(live, value)),
     );
   if (!after) return isAbsorbed || before.reach === "by-platform" ? "edited" : "removed";
-  if (after.incidental && !before.incidental && !isNamedCheck(after) && !isAbsorbed) return "removed";
-  return demotion(before, after) ?? (isLooser(before, after, live) ? "loosened" : "edited");
+  const saysTheSame = after.relation === before.relation && same(after.expected[0], before.expected[0]);
+  if (after.incidental && !before.incidental && !isNamedCheck(after) && !isAbsorbed && !saysTheSame) return "removed";
+  // `if a: assert b` and `assert not a or b` are one claim.
+  if (before.reach === "conditional" && after.alternatives === 1 && canFail(after) && mentions(after, before.subject))
+    return "edited";
+  const weakened = demotion(before, after) ?? (isLooser(before, after, live) ? "loosened" : undefined);
+  return weakened ?? (!isAbsorbed && isUnrelated(before, live) ? "removed" : "edited");
+}
+
+/** Whether `value` stands as whole words in a text that one of `checks` expects exactly. */
+function isQuotedIn(checks: Check[], value: string): boolean {
+  const words = (text: string): string => ` ${text.match(/\w+/g)?.join(" ")} `;
+  const texts = checks.flatMap(({ relation, negated, expected }) =>
+    relation === "equals" && !negated ? expected.filter(({ kind }) => kind === "string") : [],
+  );
+  return /\w/.test(value) && texts.some(({ text }) => words(text).includes(words(value)));
+}
+
+/** Whether an equality of written values gave way to others that share no name and no value with it. */
+function isUnrelated(before: Check, live: Check[]): boolean {
+  const isPlain = (check: Check): boolean =>
+    check.relation === "equals" && !check.incidental && valuesIn(...check.expected).length > 0;
+  const old = wordsOf(before);
+  return isPlain(before) && live.every((check) => isPlain(check) && ![...wordsOf(check)].some((word) => old.has(word)));
 }
 
 function isNamedCheck({ relation, subject }: Check): boolean {

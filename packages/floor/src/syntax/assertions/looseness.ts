@@ -1,9 +1,10 @@
 // Whether one assertion accepts results that another refused.
-import { contains, findAll, isValue, type Node, valuesIn } from "../tree";
+import { contains, findAll, isValue, lastName, type Node, valuesIn } from "../tree";
 import { numberOf, same } from "../values";
 import type { Claim } from "./claim";
 
 export const EXACT = 5;
+const ROUNDS = /^(round|floor|ceil|trunc|abs)$/i;
 
 export function strength(claim: Claim): number | undefined {
   if (claim.relation === "unknown" || claim.relation === "fails") return undefined;
@@ -33,7 +34,8 @@ export function isLooser(before: Claim, after: Claim, fresh: Claim[]): boolean {
   if ((after.alternatives ?? 0) > (before.alternatives ?? 0)) return true;
   const expected = valuesIn(...before.expected);
   if (before.relation === after.relation && before.negated === after.negated) {
-    return is < was || acceptsMore(before, after) || (isProjection(before, after) && !covers(fresh, expected));
+    const losesDetail = ROUNDS.test(lastName(after.subject)) || !covers(fresh, expected);
+    return is < was || acceptsMore(before, after) || (isProjection(before, after) && losesDetail);
   }
   return isWeakerKind(before, after, is < was, covers(fresh, expected));
 }

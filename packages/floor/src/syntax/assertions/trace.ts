@@ -24,6 +24,8 @@ const LARGEST_VALUE = 20_000;
 const DEEPEST_CALL = 5;
 const CHECKS_BY_NAME =
   /^_?([aA]ssert|[eE]xpect|[cC]heck|[vV]erify|[eE]nsure|[mM]ust|should|[vV]alidate|compare|run_?[tT]est)(?![a-z])/;
+/** Go's own `testing` holds no check, so that name counts only as the end of a path. */
+const CHECKS_BY_MODULE = /((^|[/.])(helpers?|matchers|assertions)|[/.](testing|expect|asserts?|support))(\.\w*[jt]s)?$/;
 const STATEMENTS: Partial<Record<Node["kind"], typeof parts>> = { block, if: branch, loop, try: attempt };
 
 function checksOf(assertion: Assertion, node: Node, frame: Frame): Check[] {
@@ -42,10 +44,15 @@ function checksOf(assertion: Assertion, node: Node, frame: Frame): Check[] {
 function looksLikeCheck(links: Link[], file: SourceFile): boolean {
   const name = links.at(-1)?.name ?? "";
   const module = file.bindings.find(({ local }) => local === links[0]?.name)?.module ?? "";
-  return (
-    name !== "expect" &&
-    (CHECKS_BY_NAME.test(name) || /(^|[/.])(helpers?|matchers|testing|assertions)(\.\w*[jt]s)?$/.test(module))
-  );
+  if (name === "expect" || links[0]?.name === "console") return false;
+  return CHECKS_BY_NAME.test(name) || CHECKS_BY_MODULE.test(module);
+}
+
+/** The method that `callee` names, where the test has made its own `assert` or `expect`. */
+function standIn({ text, kids: [owner] }: Node, { scope }: Frame): Node | undefined {
+  const own = owner?.kind === "name" && /^(assert|expect)$/.test(owner.text) ? scope.get(owner.text) : undefined;
+  const method = own?.kind === "record" ? own.kids.find((kid) => kid.text === text) : undefined;
+  return method?.kind === "pair" ? method.kids[0] : method;
 }
 
 function enter(run: Node, args: Node[], frame: Frame): Frame {
@@ -112,12 +119,8 @@ class Tracer {
     if (followed) return followed;
     const links = linksOf(node);
     const inner = within(frame, detachment(node, isStatement, frame.handles.has("done")));
-    const [each] = args;
-    if (lastName(node) === "forEach" && each?.kind === "function" && callee.kids[0] && each.kids[0]?.kids[0]) {
-      return eachRow(each.kids[0].kids[0], callee.kids[0], enter(each, [], inner), (row) =>
-        this.visit(each.kids[1], row),
-      );
-    }
+    const calledBack = isCall ? this.callBack(node, inner) : undefined;
+    if (calledBack) return calledBack;
     const byName = isCall && looksLikeCheck(links, frame.file) ? incidental(links) : undefined;
     const assertion = frame.file.language.assertion(links, frame.file, frame.handles) ?? byName;
     const own = assertion
@@ -133,6 +136,20 @@ class Tracer {
     ];
   }
 
+  /** The calls whose use of their callback is known. */
+  private callBack(call: Node, frame: Frame): Check[] | undefined {
+    const [callee, ...args] = call.kids;
+    const receiver = callee?.kind === "member" ? callee.kids[0] : undefined;
+    if (receiver && callee?.text === "catch") return [...this.visit(receiver, frame), ...this.given(args, frame)];
+    const [run] = args;
+    if (run?.kind !== "function") return undefined;
+    const [item = derive(run, "list", ""), reject] = run.kids[0]?.kids ?? [];
+    if (receiver && callee?.text === "forEach")
+      return eachRow(item, receiver, enter(run, [], frame), (row) => this.visit(run.kids[1], row));
+    if (!reject || call.text !== "new" || callee?.text !== "Promise") return undefined;
+    return this.visit(run, { ...frame, handles: new Set([...frame.handles, reject.text]) });
+  }
+
   /** A function that is passed by name will be called. */
   private given(args: Node[], frame: Frame): Check[] {
     return args.flatMap((arg) => {
@@ -145,7 +162,7 @@ class Tracer {
   }
 
   private follow(call: Node, callee: Node, args: Node[], frame: Frame): Check[] | undefined {
-    const local = callee.kind === "name" ? frame.scope.get(callee.text) : undefined;
+    const local = callee.kind === "name" ? frame.scope.get(callee.text) : standIn(callee, frame);
     const helper =
       local?.kind === "function"
         ? { value: local, file: frame.file, name: "" }

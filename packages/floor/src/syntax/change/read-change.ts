@@ -1,9 +1,9 @@
 // A change, read once for every rule that looks at code.
-import path from "node:path";
 import type { FileChange, History, TreeEntry } from "@pawl/git";
 import { isCode, type Role, roleOf } from "../roles";
 import type { SourceFile } from "../source-file";
 import { Snapshot } from "./snapshot";
+import { isStrayFixture, isStrayHelper } from "./stray-support";
 
 export interface Version extends TreeEntry {
   role: Role;
@@ -74,18 +74,7 @@ async function refinedRole(
     !file.endsWith(".rs") &&
     (source ? source.tests.length > 0 && source.regions.length === 0 : isCode(file));
   if (holdsTests && role !== "config") return "test";
-  return role === "source" && DATA.test(file) && (await isReadOnlyByTests(file, base)) ? "support" : role;
-}
-
-/** A data file that lies beside the source, and that the tests there name while the source does not. */
-async function isReadOnlyByTests(file: string, base: Snapshot): Promise<boolean> {
-  const folder = path.posix.dirname(file);
-  if (folder === "." && /^(package|tsconfig|pawl|pom)\b/.test(file)) return false;
-  const beside = base.paths.filter((other) => path.posix.dirname(other) === folder && isCode(other));
-  if (!base.entry(file) || !beside.some((other) => roleOf(other) === "test")) return false;
-  await base.load(beside);
-  const roles = new Set<Role>();
-  for (const other of beside)
-    if ((await base.text(other))?.includes(path.posix.basename(file))) roles.add(roleOf(other));
-  return roles.has("test") && !roles.has("source");
+  if (role !== "source") return role;
+  const servesTests = DATA.test(file) ? await isStrayFixture(file, base) : await isStrayHelper(file, base);
+  return servesTests ? "support" : role;
 }

@@ -18,6 +18,8 @@ function assertion(links: Link[], file: Parsed, handles: ReadonlySet<string>): A
   const names = links.map((link) => link.name);
   const [root = "", second = ""] = names;
   const last = links.at(-1);
+  // `console.assert` only prints.
+  if (root === "console") return undefined;
   if (names.some((name) => CAN_FAIL.test(name))) return incidental(links);
   const chained = chainedAssertion(links, handles);
   if (chained) return { ...chained, promised: names.some((name) => /^(resolves|rejects|eventually|poll)$/.test(name)) };
