@@ -1,3 +1,4 @@
+import { reviewSchema } from "@pawl/core";
 import { describeIssues } from "@pawl/plan";
 import { z } from "zod";
 import type { CallResult } from "../store/finished-calls";
@@ -11,30 +12,9 @@ export const coderAnswer = z.object({
   gave_up: z.string().optional(),
 });
 
-export const reviewerAnswer = z.object({
-  verdict: z.enum(["pass", "pass_with_minors", "changes_required", "spec_flaw"]),
+export const reviewerAnswer = reviewSchema.pick({ verdict: true }).extend({
   summary: z.string().default(""),
-  findings: z
-    .array(
-      z.object({
-        severity: z.enum(["blocker", "major", "minor"]),
-        message: z.string(),
-        chunk: z.string().optional(),
-        file: z.string().optional(),
-        fix_now: z
-          .enum([
-            "breaks_gate",
-            "security_or_data",
-            "user_visible",
-            "normal_use",
-            "built_upon",
-            "contradicts_design",
-            "scaling_cost",
-          ])
-          .optional(),
-      }),
-    )
-    .default([]),
+  findings: reviewSchema.shape.findings.default([]),
 });
 
 export const batchReviewerAnswer = reviewerAnswer.extend({
