@@ -11,6 +11,9 @@ export function program(entry: Record<string, string>): Options {
     ...shared,
     entry,
     splitting: true,
+    // Less to parse at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
     // Bundled CommonJS dependencies call `require` for Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

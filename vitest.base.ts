@@ -13,7 +13,8 @@ export default defineConfig({
     // Generous, since tests run real programs on machines of any speed; no test asserts on time.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: 2,
+    // More than the cores, since tests spend part of their time waiting for other programs.
+    maxWorkers: 3,
     reporters: ["default", "json"],
     outputFile: { json: "node_modules/.cache/test-results.json" },
   },

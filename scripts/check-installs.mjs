@@ -1,11 +1,12 @@
 // Installs the committed project outside the checkout, in each way that a user can, and uses it there.
 // Run it after `npm run build`.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { pnpm, root } from "./pnpm.mjs";
 
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "pawl-installs-")));
@@ -19,8 +20,7 @@ function folder(name, files = {}) {
   return dir;
 }
 
-const run = (cwd, file, ...args) =>
-  execFileSync(file, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+const run = async (cwd, file, ...args) => (await promisify(execFile)(file, args, { cwd, env })).stdout;
 const install = (cwd, ...args) => run(cwd, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...args);
 const tarballOf = (name) =>
   path.join(
@@ -28,34 +28,34 @@ const tarballOf = (name) =>
     fs.readdirSync(tarballs).find((file) => new RegExp(`^pawl-${name}-\\d`).test(file)),
   );
 
-function demoLands(pawl) {
-  const { status, recode_count } = JSON.parse(run(scratch, pawl, "demo", "--json"));
+async function demoLands(pawl) {
+  const { status, recode_count } = JSON.parse(await run(scratch, pawl, "demo", "--json"));
   assert.deepEqual([status, recode_count], ["merged", 1]);
 }
 
 const CHECKS = {
-  "the CLI's tarball"() {
+  async "the CLI's tarball"() {
     const dir = folder("from-tarball", { "package.json": "{}" });
-    install(dir, tarballOf("cli"));
-    demoLands(path.join(dir, "node_modules/.bin/pawl"));
+    await install(dir, tarballOf("cli"));
+    await demoLands(path.join(dir, "node_modules/.bin/pawl"));
   },
 
-  "a git URL, in a project"() {
+  async "a git URL, in a project"() {
     const dir = folder("from-git", { "package.json": "{}" });
-    install(dir, `git+${pathToFileURL(root)}`);
-    demoLands(path.join(dir, "node_modules/.bin/pawl"));
+    await install(dir, `git+${pathToFileURL(root)}`);
+    await demoLands(path.join(dir, "node_modules/.bin/pawl"));
   },
 
-  "a git URL, globally"() {
+  async "a git URL, globally"() {
     const prefix = folder("global");
-    install(scratch, "--global", "--prefix", prefix, `git+${pathToFileURL(root)}`);
-    demoLands(path.join(prefix, "bin/pawl"));
+    await install(scratch, "--global", "--prefix", prefix, `git+${pathToFileURL(root)}`);
+    await demoLands(path.join(prefix, "bin/pawl"));
   },
 
-  "the libraries, with types"() {
+  async "the libraries, with types"() {
     const dir = folder("library", { "package.json": '{ "type": "module" }' });
     const libraries = fs.readdirSync(path.join(root, "packages")).filter((name) => name !== "temporal");
-    install(dir, ...libraries.map(tarballOf), "@types/node@20");
+    await install(dir, ...libraries.map(tarballOf), "@types/node@20");
     fs.copyFileSync(path.join(root, "examples/library/run.ts"), path.join(dir, "run.ts"));
     fs.writeFileSync(
       path.join(dir, "all.ts"),
@@ -66,7 +66,7 @@ const CHECKS = {
       path.join(dir, "wrong.ts"),
       'import { run } from "@pawl/runtime";\n// @ts-expect-error\nexport const bad = async () => (await run({ intent: "" })).status === "done";\n',
     );
-    run(
+    await run(
       dir,
       path.join(root, "node_modules/.bin/tsc"),
       "--strict",
@@ -79,8 +79,8 @@ const CHECKS = {
       "all.ts",
       "wrong.ts",
     );
-    run(dir, "node", "all.js");
-    assert.match(run(dir, "node", "run.js"), /^merged: passing tests went from 1 to 2$/m);
+    await run(dir, "node", "all.js");
+    assert.match(await run(dir, "node", "run.js"), /^merged: passing tests went from 1 to 2$/m);
   },
 };
 
@@ -96,10 +96,11 @@ try {
     "--pack-destination",
     tarballs,
   );
-  for (const [name, check] of Object.entries(CHECKS)) {
-    check();
-    console.log(`Installed and used: ${name}`);
-  }
+  const results = await Promise.allSettled(
+    Object.entries(CHECKS).map(([name, check]) => check().then(() => console.log(`Installed and used: ${name}`))),
+  );
+  const failure = results.find(({ status }) => status === "rejected");
+  if (failure) throw failure.reason;
 } catch (error) {
   console.error(error.message, error.stdout ?? "");
   process.exitCode = 1;

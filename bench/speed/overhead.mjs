@@ -1,5 +1,5 @@
 // What Pawl adds to the time of agents, tests and git.
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { CLI, chain, chunk, median, Project, timed } from "./project.mjs";
 
 const ratio = (work, beside) =>
@@ -59,7 +59,7 @@ export default {
   },
 
   help() {
-    const time = (...args) => timed(() => spawnSync(process.execPath, args, { env: {} }));
+    const time = (...args) => timed(() => execFileSync(process.execPath, args, { env: {} }));
     const pairs = Array.from({ length: 31 }, () => [time(CLI, "--help"), time("-e", "0")]);
     return ratio(...[0, 1].map((side) => median(pairs.map((pair) => pair[side]))));
   },

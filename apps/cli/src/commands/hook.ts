@@ -1,4 +1,3 @@
-import { text } from "node:stream/consumers";
 import type { HookOptions, HookReport } from "@pawl/runtime";
 import { Argument, type Command } from "commander";
 import { action, type Result } from "../action";
@@ -17,8 +16,8 @@ function target(): Argument {
   return new Argument("<target>", "Claude Code's stop hook, or git's pre-push hook").choices(["claude", "git"]);
 }
 
-function readStdin(): Promise<string> {
-  return process.stdin.isTTY ? Promise.resolve("") : text(process.stdin);
+async function readStdin(): Promise<string> {
+  return process.stdin.isTTY ? "" : (await import("node:stream/consumers")).text(process.stdin);
 }
 
 function editResult(report: HookReport, done: string, unchanged: string): Result {

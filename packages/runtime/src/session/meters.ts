@@ -5,6 +5,7 @@ const SHORTEST_PAUSE_MS = 1000;
 // Measuring a large checkout takes a while, so it gets at most this share of the time.
 const PAUSE_PER_MEASUREMENT = 50;
 const CHEAP_MS = 250;
+const NEAR_MB = 1024;
 // The log's clock moves only with its events, and a crash would lose the time since the last one.
 const HEARTBEAT_MS = 60_000;
 
@@ -14,7 +15,7 @@ export class Meters {
   readonly #abort = new AbortController();
   #storageMb = 0;
   #costMs = 0;
-  #measuredAt = Date.now();
+  #measuredAt = 0;
   #measuring: Promise<void> | undefined;
 
   constructor(session: Session) {
@@ -30,7 +31,9 @@ export class Meters {
   /** For the end of an attempt, which may have filled the disk between two readings. */
   async readIfCheap(): Promise<void> {
     await this.#measuring;
-    if (this.#costMs < CHEAP_MS) await this.#measure();
+    const ceiling = this.#session.store.state.settings.limits.max_storage_mb;
+    const isNearCeiling = ceiling > 0 && ceiling - this.#storageMb < NEAR_MB;
+    if (isNearCeiling && this.#costMs < CHEAP_MS) await this.#measure();
   }
 
   async stop(): Promise<void> {
