@@ -83,3 +83,9 @@ test.each([
 ])("the config refuses the check %j", (check) => {
   expect(z.strictObject(floorConfigShape).safeParse({ checks: { own: check } }).success).toBe(false);
 });
+
+test("a Python package under src/ is put on the path, since nothing installs it", async () => {
+  const files = { "pyproject.toml": "[tool.pytest]", "src/shop/__init__.py": "", "tests/test_shop.py": "import shop" };
+  const detected = await detectChecks({ list: Object.keys(files), read: async (file) => files[file] });
+  expect(detected).toEqual({ test: "PYTHONPATH=src python3 -m pytest" });
+});

@@ -28,8 +28,12 @@ async function commands(project: Project): Promise<Commands> {
   const manager = project.inherits("uv.lock") ? "uv run " : project.inherits("poetry.lock") ? "poetry run " : "";
   const test = await testCommand(project, config);
   const usesRuff = config.includes("[tool.ruff") || project.files.some((file) => /^\.?ruff\.toml$/.test(file));
+  // With no package manager to install it, a package under src/ cannot be imported.
+  const hasSrcLayout =
+    project.files.some((file) => /^src\/\w+\/__init__\.py$/.test(file)) && !project.files.includes("src/__init__.py");
+  const interpreter = manager ? `${manager}python` : `${hasSrcLayout ? "PYTHONPATH=src " : ""}python3`;
   return {
-    test: test && `${manager}${manager ? "python" : "python3"} ${test}`,
+    test: test && `${interpreter} ${test}`,
     lint: usesRuff ? `${manager}ruff check --no-fix .` : undefined,
   };
 }

@@ -21,7 +21,8 @@ function problemOf(run: CheckRun): string[] {
   const fault = run.observation.setup_failure ? undefined : checkFault(run);
   if (!fault) return run.observation.setup_failure ? [run.observation.setup_failure] : [];
   const { message, detail } = checkFinding(run, fault);
-  return [detail ? `${message}\n${detail.slice(-2000)}` : message];
+  const ending = detail?.split("\n").slice(-30).join("\n").slice(-3000);
+  return [ending ? `${message}\n${ending}` : message];
 }
 
 function notesOf(run: CheckRun): string[] {
