@@ -39,3 +39,9 @@ test("the stop hook exits 0 whatever it reads, since 2 would block for ever", as
   const reply = await new World().start(["hook", "stop"], "not json").done;
   expect(reply).toMatchObject({ code: 0, json: { systemMessage: expect.stringContaining("not JSON") } });
 });
+
+test("the built command reads a change to pawl.yaml", async () => {
+  const world = new World();
+  world.repo.write({ "pawl.yaml": JSON.stringify({ ...world.script.config, quarantine: ["**::price"] }) });
+  expect((await world.pawl("check")).json.findings).toMatchObject([{ severity: "block", after: "**::price" }]);
+});

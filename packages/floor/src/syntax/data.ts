@@ -31,17 +31,24 @@ function fromIni(text: string): unknown {
   return Object.fromEntries(sections.flatMap((name, at) => (at % 2 === 0 ? [[name, entries(sections[at + 1])]] : [])));
 }
 
+async function parserFor(path: string): Promise<(text: string) => unknown> {
+  if (/\.[cm]?[jt]s$/.test(path)) return (text) => literalsOf(path, text);
+  if (/\.(cfg|ini)$|\.(flake8|pylintrc)$/.test(path)) return fromIni;
+  if (path.endsWith(".toml")) return (await import("smol-toml")).parse;
+  if (!/\.ya?ml$/.test(path)) return JSON.parse;
+  // yaml is CommonJS, so in a bundle it has only a default export.
+  const { parse } = (await import("yaml")).default;
+  // The round trip refuses an alias that contains itself.
+  return (text) => JSON.parse(JSON.stringify(parse(text, { logLevel: "error" })));
+}
+
 /** Undefined if the text is not what its name says. */
 export async function readData(path: string, raw: string): Promise<unknown> {
   const text = raw.replace(/^\uFEFF/, "");
+  // A parser that does not load is a fault, and must not pass for a file that cannot be read.
+  const parse = await parserFor(path);
   try {
-    if (/\.[cm]?[jt]s$/.test(path)) return await literalsOf(path, text);
-    if (/\.(cfg|ini)$|\.(flake8|pylintrc)$/.test(path)) return fromIni(text);
-    if (path.endsWith(".toml")) return (await import("smol-toml")).parse(text);
-    // The round trip refuses an alias that contains itself.
-    if (/\.ya?ml$/.test(path))
-      return JSON.parse(JSON.stringify((await import("yaml")).parse(text, { logLevel: "error" })));
-    return JSON.parse(text);
+    return await parse(text);
   } catch {
     // JSON with comments or trailing commas.
     return /json|rc$/.test(path) && text.length < 200_000 ? (await literalsOf("data.js", `(${text}\n)`))[0] : undefined;
