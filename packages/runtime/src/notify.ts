@@ -3,6 +3,9 @@ import { type Repository, withoutGitVariables } from "@pawl/git";
 import { runCommand } from "@pawl/process";
 import type { Config } from "./config/schema";
 import { redactorFor } from "./session/workbench";
+import { runDir } from "./store/places";
+import type { RunStore } from "./store/run-store";
+import { Untold } from "./store/untold";
 
 export interface News {
   event: "landed" | "failed" | "needs_owner";
@@ -19,7 +22,7 @@ const TIMEOUT_MS = 30_000;
 const LONGEST_MESSAGE = 4000;
 
 /** Nothing for a cancel, which the owner knows of. */
-export function newsOfRun(report: RunReport): News | undefined {
+function newsOfRun(report: RunReport): News | undefined {
   const { slug, status, final_commit, pr_url, failure, next, source_branch, integration_branch } = report;
   const about = { run: slug, status, commit: final_commit, next };
   if (status === "cancelled") return undefined;
@@ -55,4 +58,19 @@ export async function notify(
   });
   if (exitCode !== 0)
     onNotice?.(`The notify command ${ended === "timeout" ? "timed out" : "failed"}. ${output.trim().slice(-300)}`);
+}
+
+export function untoldStop(repo: Repository, slug: string): Untold {
+  return new Untold(runDir(repo, slug), "stop");
+}
+
+/** Tells how a run has ended. The caller holds the owner's lock. */
+export async function notifyOfStop(
+  { repo, slug }: RunStore,
+  config: Config,
+  report: RunReport,
+  onNotice?: (text: string) => void,
+): Promise<void> {
+  await notify(repo, config, newsOfRun(report), onNotice);
+  untoldStop(repo, slug).clear();
 }

@@ -37,10 +37,6 @@ test("30 batches with dependencies, two questions, a conflict, a cheat and a kil
 
   const night = world.start(["batch", "run", "--all"]);
   const stray = await until(() => world.script.pidOfHang, "b19 to hang", 600_000);
-  // A kill between a stop and its notification loses that one, so the kill waits for those that are checked below.
-  const told = path.join(world.root, "told");
-  const wasTold = (news) => fs.existsSync(told) && fs.readFileSync(told, "utf8").includes(news);
-  await until(() => ["b16 needs_owner", "b17 failed"].every(wasTold), "the owner to be told");
   night.child.kill("SIGKILL");
   await night.done;
   expect((await world.pawl("batch", "run", "--all")).code).toBe(1);
@@ -69,7 +65,7 @@ test("30 batches with dependencies, two questions, a conflict, a cheat and a kil
   expect(commits.filter((commit) => !isGreen(world, commit))).toEqual([]);
   expect(world.script.calls("b17"), "a failed batch was paid for again").toHaveLength(cheats);
   expect(page(world, "STATUS.md")).toContain("Merged: 23 of 30. Waiting for you: 3.");
-  expect(fs.readFileSync(told, "utf8").split("\n")).toEqual(
+  expect(fs.readFileSync(path.join(world.root, "told"), "utf8").split("\n")).toEqual(
     expect.arrayContaining(["b15 landed", "b16 needs_owner", "b17 failed"]),
   );
 }, 900_000);

@@ -12,6 +12,7 @@ import { inGateTurn } from "../gate/turn";
 import { openRepository, pinSource } from "../input/repository";
 import { type Bench, type GateOptions, openBench } from "../merge-gate/bench";
 import { type News, notify } from "../notify";
+import { Untold } from "../store/untold";
 import { LEDGER_REF, ProjectStore } from "./project-store";
 import { pushLedger } from "./push";
 import { determinism, fullGate, type Step, screenshots, withEveryCheck } from "./sweep";
@@ -94,8 +95,13 @@ async function sweep(project: ProjectStore, phase: string | null, commit: string
   };
 }
 
-function newsOf({ phase, passed, awaits_approval, commit, file }: CheckpointReport): News | undefined {
-  if (passed && !awaits_approval) return undefined;
+const reportName = (number: number): string => `checkpoints/${number}.md`;
+
+function awaitsApproval({ approvedPhases }: Ledger, config: Config, { phase }: Checkpoint): boolean {
+  return Boolean(config.checkpoint?.wait) && phase !== null && !approvedPhases.has(phase);
+}
+
+function newsOf({ phase, passed, commit }: Checkpoint, file: string): News {
   const message = `The checkpoint${phase ? ` of ${phase}` : ""} ${passed ? "waits for you" : "failed"}. Read it with: git show ${file}`;
   return {
     event: passed ? "needs_owner" : "failed",
@@ -105,6 +111,22 @@ function newsOf({ phase, passed, awaits_approval, commit, file }: CheckpointRepo
     message,
     next: passed ? "pawl checkpoint --approve" : null,
   };
+}
+
+export function untoldCheckpoint({ dir }: ProjectStore, number: number): Untold {
+  return new Untold(dir, `checkpoint-${number}`);
+}
+
+/** Tells of a checkpoint that failed or awaits approval. */
+export async function notifyOfCheckpoint(
+  project: ProjectStore,
+  config: Config,
+  { taken, number }: { taken: Checkpoint; number: number },
+  onNotice?: (text: string) => void,
+): Promise<void> {
+  if (!taken.passed || awaitsApproval(project.ledger, config, taken))
+    await notify(project.repo, config, newsOf(taken, `${LEDGER_REF}:${reportName(number)}`), onNotice);
+  untoldCheckpoint(project, number).clear();
 }
 
 /** The sweep at a phase's end, and its report. Results that the gate already has for this very tree are reused. */
@@ -117,17 +139,21 @@ export async function checkpoint(options: CheckpointOptions = {}): Promise<Check
     const phase = choosePhase(ledger, config, options);
     const taken = await inGateTurn(() => sweep(project, phase, commit, bench), signal, onNotice);
     const report = renderCheckpoint(ledger, taken);
-    let name = "";
+    let number = 0;
     await project.step(async () => {
-      name = `checkpoints/${ledger.checkpoints.length + 1}.md`;
+      number = ledger.checkpoints.length + 1;
+      if (config.notify) untoldCheckpoint(project, number).set();
       const approval =
         options.approve && taken.passed && phase !== null ? [{ type: "checkpoint_approved", phase } as const] : [];
-      return [await project.file(name, report), { type: "checkpoint_taken", checkpoint: taken }, ...approval];
+      return [
+        await project.file(reportName(number), report),
+        { type: "checkpoint_taken", checkpoint: taken },
+        ...approval,
+      ];
     });
-    const awaits_approval = Boolean(config.checkpoint?.wait) && phase !== null && !ledger.approvedPhases.has(phase);
-    const result = { ...taken, awaits_approval, report, file: `${LEDGER_REF}:${name}` };
     await pushLedger(repo, config, onNotice);
-    await notify(repo, config, newsOf(result), onNotice);
-    return result;
+    await notifyOfCheckpoint(project, config, { taken, number }, onNotice);
+    const awaits_approval = awaitsApproval(ledger, config, taken);
+    return { ...taken, awaits_approval, report, file: `${LEDGER_REF}:${reportName(number)}` };
   });
 }

@@ -22,6 +22,7 @@ import { pushLedger } from "./push";
 import { runSchedule } from "./schedule";
 import { syncLedger } from "./sync";
 import { loadTemplates } from "./templates";
+import { notifyOfUntold } from "./untold";
 
 export interface BatchRunOptions extends GateOptions, Tuning {
   /** These batches, blocked ones too. With neither this nor `all`, the next batch. */
@@ -72,6 +73,7 @@ async function runLocked(project: ProjectStore, options: BatchRunOptions): Promi
   onNotice?.(notice);
 
   await syncLedger(project);
+  await notifyOfUntold(project, config, onNotice);
   const rules = pickRulesOf(config);
   const next = all || named.length > 0 ? undefined : nextBatch(ledger, rules);
   const chosen = new Set(next ? [next] : named);

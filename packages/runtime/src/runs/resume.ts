@@ -3,6 +3,7 @@ import { agentsNeeded } from "../config/agents";
 import { loadConfig, parseConfig } from "../config/load";
 import type { Config } from "../config/schema";
 import { openRepository } from "../input/repository";
+import { notifyOfStop, untoldStop } from "../notify";
 import { equip } from "../session/equipment";
 import { drive } from "../session/own";
 import type { Observer } from "../session/session";
@@ -27,6 +28,12 @@ export interface ResumeOptions extends RepoOptions, Tuning, Observer {
 
 export async function frozenConfig(store: RunStore): Promise<Config> {
   return parseConfig(await store.blobs.get(store.state.config), `The config of the run ${store.slug}`);
+}
+
+/** Tells of a stop that a crash left untold. The caller holds the owner's lock. */
+export async function notifyIfUntold(store: RunStore, onNotice?: (text: string) => void): Promise<void> {
+  if (untoldStop(store.repo, store.slug).isSet && store.state.stopped)
+    await notifyOfStop(store, await frozenConfig(store), store.report(), onNotice);
 }
 
 /** Takes what differs between the two configs, so that a flag given earlier outlasts an unrelated edit. */
@@ -89,6 +96,7 @@ export async function resume(options: ResumeOptions): Promise<RunReport> {
   const lock = claimRun(store.repo, store.slug);
   try {
     await store.refresh();
+    await notifyIfUntold(store, options.onNotice);
     return store.state.stopped?.status === "merged" ? store.report() : await resumeOwned(store, options);
   } finally {
     lock.release();

@@ -6,7 +6,7 @@ import { releaseSettledHolds } from "../effects/coder";
 import { faultOf, PawlError } from "../errors";
 import { localAgents } from "../executor/local";
 import { connectWorkers, type Workers } from "../executor/workers";
-import { newsOfRun, notify } from "../notify";
+import { notifyOfStop, untoldStop } from "../notify";
 import { FinishedCalls } from "../store/finished-calls";
 import { workspaceDir } from "../store/places";
 import type { RunStore } from "../store/run-store";
@@ -70,6 +70,7 @@ async function driveToItsStop(
   const workers = await connectWorkers(store.repo, equipment.config, observer.signal);
   try {
     await store.append(...opening);
+    if (equipment.config.notify) untoldStop(store.repo, store.slug).set();
     await driveInWorkbench(store, equipment, observer, workers);
     return store.report();
   } catch (cause) {
@@ -102,6 +103,6 @@ export async function drive(
   };
   const report = await driveToItsStop(store, equipment, opening, observer);
   if (store.state.batch) await follower.finish();
-  await notify(store.repo, equipment.config, newsOfRun(report), observer.onNotice);
+  await notifyOfStop(store, equipment.config, report, observer.onNotice);
   return report;
 }
