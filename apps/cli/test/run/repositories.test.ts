@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { ScratchRepo, scratchDir } from "../../../../testing/scratch";
+import { waitFor } from "../../../../testing/script";
 import { chunk, part, STORE, STORE_CHECKS } from "../../../../testing/store";
 import { World } from "../world";
 
@@ -115,10 +116,11 @@ test("a run from a linked worktree of a shallow clone with a submodule lands the
   ]);
 });
 
-test("several runs at once in one repository all land", async () => {
+test("several runs that are ready at once take turns, so all land and none is gated twice", async () => {
   const world = new World({ review: false });
   const ids = ["a", "b", "c"];
-  world.script.set(Object.fromEntries(ids.map((id) => [id, [{ write: part(id) }]])));
+  const sh = `touch "$SCRIPT/$PAWL_CHUNK"; ${ids.map(waitFor).join(";")}`;
+  world.script.set(Object.fromEntries(ids.map((id) => [id, [{ write: part(id), sh }]])));
   const runs = await Promise.all(
     ids.map((id) => world.pawl("run", "Add one", "--plan", world.file(`${id}.json`, { chunks: [chunk(id)] }))),
   );
@@ -127,8 +129,25 @@ test("several runs at once in one repository all land", async () => {
     "add-one-2 merged",
     "add-one-3 merged",
   ]);
+  expect(runs.map(({ stderr }) => stderr).join("")).not.toContain("Not landed yet");
   expect([
     world.repo.git("rev-list", "--first-parent", "--count", "main"),
     world.repo.git("status", "--porcelain"),
   ]).toEqual(["4", ""]);
+});
+
+test("edits inside a submodule are named as not kept, and no git config that the agent wrote there is read", async () => {
+  const library = new ScratchRepo({ lib: "good\n", ".gitignore": "built\n" });
+  const world = new World({ review: false });
+  for (const dir of ["vendor/edited", "vendor/committed", "vendor/clean"])
+    world.repo.git("-c", "protocol.file.allow=always", "submodule", "add", library.dir, dir);
+  world.repo.commit({});
+  const write = { "vendor/edited/new": "", "vendor/committed/lib": "mine\n", "vendor/clean/built": "", ...part("a") };
+  const filter = `git config filter.mine.clean "touch $SCRIPT/filtered; cat" && mkdir -p .git/info && echo '* filter=mine' > .git/info/attributes`;
+  world.script.set({ a: [{ write, sh: `cd vendor/committed && git commit -qam Mine && ${filter} && touch lib` }] });
+  const { json, stderr } = await world.run([chunk("a")]);
+  const notice = "Changes inside a submodule are not kept: vendor/committed/lib, vendor/edited/new.";
+  expect([json.status, stderr]).toEqual(["merged", expect.stringContaining(`a: ${notice}`)]);
+  expect((await world.text("status", "feature")).stdout).toContain(notice);
+  expect(fs.existsSync(path.join(world.script.dir, "filtered"))).toBe(false);
 });

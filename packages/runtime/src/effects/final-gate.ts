@@ -1,4 +1,4 @@
-import type { Started } from "@pawl/core";
+import type { Outcome, Started } from "@pawl/core";
 import type { Verdict } from "@pawl/floor";
 import { moveFeature } from "../gate/branches";
 import { abridged } from "../gate/gate";
@@ -58,21 +58,35 @@ async function judge(tip: string, base: string, head: string, context: EffectCon
 }
 
 /** Judges the very tree that would land, against the source as it is now. */
+async function gateAgainstSource(start: Started<"final_gate">, context: EffectContext): Promise<Outcome<"final_gate">> {
+  const { repo, state } = context.store;
+  const unchanged = { source: start.source, tip: start.tip };
+  const latest = await latestSource(targetOf(repo, state.start.source_branch, context.config, state.settings.land));
+  if ("obstacle" in latest) return { ...unchanged, ...latest };
+  const source = (await leavesSourceToQueue(start, latest.commit, context)) ? start.source : latest.commit;
+  const feature = await caughtUp(start, source, context);
+  if ("conflict" in feature) return { ...unchanged, ...feature };
+  const verdict = abridged(await judge(start.tip, source, feature.head, context));
+  const obstacle = await moveFeature(context, start.tip, feature.head);
+  if (obstacle) return { ...unchanged, obstacle };
+  // The owner lands this one, so no later step leaves its receipt.
+  if (verdict.passed && state.settings.land === "branch")
+    await keepReceipt(repo, await receiptOfRun({ source, commit: feature.head }, verdict, context));
+  return { source, tip: feature.head, verdict };
+}
+
 export const finalGate: Effect<"final_gate"> = {
   async perform(start, context) {
-    const { repo, state } = context.store;
-    const unchanged = { source: start.source, tip: start.tip };
-    const latest = await latestSource(targetOf(repo, state.start.source_branch, context.config, state.settings.land));
-    if ("obstacle" in latest) return { ...unchanged, ...latest };
-    const source = (await leavesSourceToQueue(start, latest.commit, context)) ? start.source : latest.commit;
-    const feature = await caughtUp(start, source, context);
-    if ("conflict" in feature) return { ...unchanged, ...feature };
-    const verdict = abridged(await judge(start.tip, source, feature.head, context));
-    const obstacle = await moveFeature(context, start.tip, feature.head);
-    if (obstacle) return { ...unchanged, obstacle };
-    // The owner lands this one, so no later step leaves its receipt.
-    if (verdict.passed && state.settings.land === "branch")
-      await keepReceipt(repo, await receiptOfRun({ source, commit: feature.head }, verdict, context));
-    return { source, tip: feature.head, verdict };
+    const { store, observer, landingTurn, signal } = context;
+    // The merge gate takes the turn for the runs that it lands.
+    if (store.state.settings.land === "merge" && !observer.mergeQueue)
+      await landingTurn.take(signal, observer.onNotice);
+    let outcome: Outcome<"final_gate"> | undefined;
+    try {
+      outcome = await gateAgainstSource(start, context);
+      return outcome;
+    } finally {
+      if (!outcome?.verdict?.passed) landingTurn.release();
+    }
   },
 };

@@ -72,6 +72,7 @@ export const landing: Effect<"landing"> = {
     if (start.commit === start.source) return { landed: start.source };
     if (mergeQueue) return landTogether(start, mergeQueue, context);
     const result = await land(context.workspace.repo, await landingOf(start, context));
+    context.landingTurn.release();
     if (result.outcome === "landed") return { landed: result.commit };
     return { obstacle: result.outcome === "obstructed" ? result.reason : undefined };
   },

@@ -4,6 +4,7 @@ import type { Verdict } from "@pawl/floor";
 import type { ProjectStore } from "../batches/project-store";
 import { runGate, type Terms } from "../gate/gate";
 import { findLanding, type Landed, land } from "../gate/land";
+import { LandingTurn } from "../gate/landing-turn";
 import { landingSubject } from "../gate/messages";
 import { latestSource, type Target } from "../gate/source";
 import { inGateTurn } from "../gate/turn";
@@ -131,7 +132,11 @@ async function gateUntilSettled(entries: Entry[], gating: Gating): Promise<void>
 export async function mergeGate(entries: Entry[], context: Omit<Gating, "fates">): Promise<Map<Entry, Fate>> {
   const { target, bench, project } = context;
   const fates = new Map<Entry, Fate>();
-  await inGateTurn(() => gateUntilSettled(entries, { ...context, fates }), bench.signal, bench.onNotice);
+  const turn = new LandingTurn(target.repo);
+  await turn.take(bench.signal, bench.onNotice);
+  await inGateTurn(() => gateUntilSettled(entries, { ...context, fates }), bench.signal, bench.onNotice).finally(() =>
+    turn.release(),
+  );
   const all = [...fates].map(([{ branch }, fate]) => ({ branch, ...fate }));
   const landed = all.flatMap((fate) => (fate.outcome === "landed" ? fate : []));
   await project.append({

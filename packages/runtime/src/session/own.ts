@@ -6,6 +6,7 @@ import { releaseSettledHolds } from "../effects/coder";
 import { faultOf, PawlError } from "../errors";
 import { localAgents } from "../executor/local";
 import { connectWorkers, type Workers } from "../executor/workers";
+import { LandingTurn } from "../gate/landing-turn";
 import { notifyOfStop, untoldStop } from "../notify";
 import { FinishedCalls } from "../store/finished-calls";
 import { workspaceDir } from "../store/places";
@@ -43,11 +44,23 @@ async function driveInWorkbench(
     onNotice: observer.onNotice,
   });
   const executor = remote?.executor ?? local;
-  const session: Session = { ...executor, store, config, options, harnesses, workspace, finishedCalls, observer };
+  const landingTurn = new LandingTurn(store.repo);
+  const session: Session = {
+    ...executor,
+    store,
+    config,
+    options,
+    harnesses,
+    workspace,
+    finishedCalls,
+    landingTurn,
+    observer,
+  };
   try {
     await releaseSettledHolds(session);
     await new Loop(session).run();
   } finally {
+    landingTurn.release();
     await remote
       ?.close()
       .catch((error: unknown) => observer.onNotice?.(`Could not clear the git remote: ${faultOf(error).message}`));

@@ -4,6 +4,7 @@ import type { Workspace } from "@pawl/floor";
 import type { Harnesses } from "@pawl/harness";
 import type { Config } from "../config/schema";
 import type { Executor } from "../executor/executor";
+import type { LandingTurn } from "../gate/landing-turn";
 import type { MergeQueue } from "../merge-gate/queue";
 import type { FinishedCalls } from "../store/finished-calls";
 import type { RunStore, StoredOptions } from "../store/run-store";
@@ -30,5 +31,7 @@ export interface Session extends Executor {
   harnesses: Harnesses;
   workspace: Workspace;
   finishedCalls: FinishedCalls;
+  /** The final gate takes it, and the landing gives it back. */
+  landingTurn: LandingTurn;
   observer: Observer;
 }
