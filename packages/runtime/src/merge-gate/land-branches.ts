@@ -104,7 +104,8 @@ export async function landBranches(options: LandOptions): Promise<LandReport> {
   const fates = await mergeGate(idle, { target, bench, project }).finally(bench.close);
   const report = reportOf(source.branch, entries, (entry) => busy.get(entry) ?? fates.get(entry));
   await syncLedger(project);
-  if (options.deleteBranches && report.commit) await deleteLanded(repo, idle, report.commit);
+  const landed = entries.filter(({ branch }) => report.landed.includes(branch));
+  if (options.deleteBranches && report.commit) await deleteLanded(repo, landed, report.commit);
   const news = { run: null, status: null, next: null };
   if (report.commit) {
     const message = `${report.landed.join(", ")} landed on ${source.branch}.`;

@@ -11,6 +11,7 @@ import { inGateTurn } from "../gate/turn";
 import { titleOf } from "../input/intent";
 import { makeReceipt, type ReceiptWork } from "../receipts/receipt";
 import type { Bench } from "./bench";
+import { findRevert } from "./reverted";
 import { judgingWholeChange } from "./whole-change";
 
 export interface Entry {
@@ -44,13 +45,24 @@ interface Gating {
 const MOST_RACES = 10;
 
 /** The fate of an entry that needs no gate. */
-async function foregone({ head, builtOn }: Entry, source: string, target: Target): Promise<Fate | undefined> {
+async function foregone(
+  { head, builtOn }: Entry,
+  source: string,
+  { target, bench }: Gating,
+): Promise<Fate | undefined> {
   const { repo, branch } = target;
   const since = await repo.mergeBase(source, head);
   if (!since) return { outcome: "refused", reason: `It shares no history with ${branch}.` };
   if (builtOn && !(await repo.isAncestor(builtOn, source)))
     return { outcome: "refused", reason: `${branch} was rewritten.` };
   const commit = since === source ? undefined : await findLanding(target, { since, tip: source, head });
+  // A run only asks what became of its own landing.
+  const undone = builtOn ? undefined : await findRevert(bench.workspace.repo, { head, since, source, landing: commit });
+  if (undone) {
+    const how = undone.revert ? `run \`git revert ${undone.revert.slice(0, 12)}\`` : "make the change again";
+    const reason = `Its work was on ${branch} and has been reverted. To bring it back, ${how} on a new branch from ${branch}, and land that.`;
+    return { outcome: "refused", reason };
+  }
   return commit || since === head ? { outcome: "landed", commit: commit ?? source } : undefined;
 }
 
@@ -118,7 +130,7 @@ async function gateUntilSettled(entries: Entry[], gating: Gating): Promise<void>
       break;
     }
     for (const entry of open()) {
-      const fate = await foregone(entry, source.commit, target);
+      const fate = await foregone(entry, source.commit, gating);
       if (fate) fates.set(entry, fate);
     }
     const landed = open().length > 0 ? await gateOnce(open(), source.commit, gating) : undefined;
