@@ -32,6 +32,18 @@ const finding = z.object({
   reason: z.string(),
 });
 
+/** The finished feature of one of a batch's runs. With it a merge is still seen once that run's log is gone. */
+const feature = z.object({
+  /** Null for the ledger's own repository. */
+  repository: z.string().nullable(),
+  source_branch: z.string(),
+  source: z.string(),
+  tip: z.string(),
+  /** It passed the last gate, and was left for the owner to merge. */
+  is_ready: z.boolean(),
+  merge_commit: z.string().nullable(),
+});
+
 const progress = z.object({
   status: z.enum(["pending", "implementing", "reviewing", "fixing", "blocked", "merged"]),
   /**
@@ -50,6 +62,7 @@ const progress = z.object({
   follow_ups: z.array(finding),
   rejected: z.array(finding),
   notes: z.array(note),
+  features: z.array(feature).default([]),
 });
 
 const checkpoint = z.object({

@@ -29,6 +29,7 @@ export const NOT_STARTED: Progress = {
   follow_ups: [],
   rejected: [],
   notes: [],
+  features: [],
 };
 
 export function emptyLedger(): Ledger {

@@ -9,9 +9,11 @@ import { titleOf } from "../input/intent";
 import { resume } from "../runs/resume";
 import { type BatchStart, type RunOptions, startRun } from "../runs/run";
 import { openWorkbench } from "../session/workbench";
+import { hasLog } from "../store/places";
+import { setAsideBranches } from "./lost-run";
 import { type Part, partsOf } from "./parts";
 import type { ProjectStore } from "./project-store";
-import { LedgerFollower } from "./sync";
+import { hasLostItsLog, LedgerFollower } from "./sync";
 import type { Templates } from "./templates";
 
 export interface Backdrop {
@@ -86,6 +88,13 @@ async function start(
   // A plan's paths are those of the ledger's own repository.
   const planned = row.plan && !part.name ? (JSON.parse(await blobs.get(row.plan)) as object) : undefined;
   const plan = planned ?? (row.plan === false ? false : options.plan);
+  if (hasLostItsLog(project.ledger, row, part) && !hasLog(part.repo, row.id)) {
+    const folder = await setAsideBranches(part.repo, row.id);
+    if (folder)
+      options.onNotice?.(
+        `The log of its run is gone, so it starts afresh. That run's branches are now below ${folder}`,
+      );
+  }
   return startRun({ ...options, intent, slug: row.id, plan }, batch);
 }
 

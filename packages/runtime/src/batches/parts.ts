@@ -1,7 +1,7 @@
 // A batch has one run in each repository that it changes. Its own repository's comes last.
 import { matcher } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
-import type { Progress, Row } from "@pawl/ledger";
+import { NOT_STARTED, type Progress, type Row } from "@pawl/ledger";
 import { parseConfig } from "../config/load";
 import { openRepository } from "../input/repository";
 import { hasLog } from "../store/places";
@@ -12,18 +12,37 @@ export interface Part {
   /** Not set for the ledger's own repository. */
   name?: string;
   repo: Repository;
-  /** Both are set once its run has started. */
+  /** Set while its run has a log. */
   store?: RunStore;
+  /** Set then too, and once it is merged. */
   progress?: Progress;
 }
 
-/** The commit that brought a finished feature into the source without its run: a pull request, or `pawl land`. */
-async function mergedByOthers({ repo, state }: RunStore): Promise<string | undefined> {
+type Feature = Progress["features"][number];
+
+function featureOf({ state }: RunStore, name: string | undefined, landed: string | null): Feature | undefined {
   const { tip, source, chunks, stopped, start } = state;
   const isBuilt = stopped && tip !== source && [...chunks.values()].every(({ phase }) => phase === "merged");
-  const latest = isBuilt ? await repo.branchTip(start.source_branch) : undefined;
+  if (!isBuilt && !landed) return undefined;
+  const { source_branch } = start;
+  return {
+    repository: name ?? null,
+    source_branch,
+    source,
+    tip,
+    is_ready: stopped?.status === "ready",
+    merge_commit: landed,
+  };
+}
+
+/** The commit that brought a finished feature into the source without its run: a pull request, or `pawl land`. */
+async function mergedByOthers(
+  repo: Repository,
+  { source_branch, source, tip, is_ready }: Feature,
+): Promise<string | undefined> {
+  const latest = await repo.branchTip(source_branch);
   if (!latest || latest === source) return undefined;
-  if (stopped?.status !== "ready" && !(await repo.isAncestor(tip, latest))) return undefined;
+  if (!is_ready && !(await repo.isAncestor(tip, latest))) return undefined;
   const own = new Set((await repo.changes(source, tip)).map(({ path }) => path));
   for (const { id } of await repo.commitsBetween(source, latest, { firstParent: true })) {
     if (await repo.isAncestor(tip, id)) return id;
@@ -40,20 +59,37 @@ async function designEdits({ repo, state, blobs }: RunStore): Promise<Progress["
   return changes.map(({ path, status }) => ({ kind: "design", text: `${path} was ${status}.` }));
 }
 
-async function readPart(id: string, repo: Repository, name?: string): Promise<Part> {
-  const store = hasLog(repo, id) ? await RunStore.open(repo, id) : undefined;
-  // A run that only shares the name is no part of the batch.
-  if (!store?.hasStarted || !store.state.batch) return { name, repo };
-  const progress = progressOf(store.state, store.report());
-  const merge_commit = progress.merge_commit ?? (await mergedByOthers(store));
-  if (!merge_commit) return { name, repo, store, progress };
-  const notes = [...progress.notes, ...(await designEdits(store))];
-  const merged = { status: "merged", stop: null, reason: null, next: null, merge_commit, notes } as const;
-  return { name, repo, store, progress: { ...progress, ...merged } };
+function asMerged(progress: Progress, feature: Feature, merge_commit: string): Progress {
+  const features = [{ ...feature, merge_commit }];
+  return { ...progress, status: "merged", stop: null, reason: null, next: null, merge_commit, features };
 }
 
-export async function partsOf(home: Repository, { id, repos }: Row): Promise<Part[]> {
+/** With no log, all that can be known is whether the feature that the ledger remembers has been merged. */
+async function progressWithoutLog(repo: Repository, feature: Feature | undefined): Promise<Progress | undefined> {
+  if (!feature) return undefined;
+  // git may have pruned a feature whose branch was deleted.
+  const commit = feature.merge_commit ?? ((await repo.resolve(feature.tip)) && (await mergedByOthers(repo, feature)));
+  return commit ? asMerged(NOT_STARTED, feature, commit) : undefined;
+}
+
+async function readPart({ id, features }: Row, repo: Repository, name?: string): Promise<Part> {
+  const store = hasLog(repo, id) ? await RunStore.open(repo, id) : undefined;
+  // A run that only shares the name is no part of the batch.
+  if (!store?.hasStarted || !store.state.batch) {
+    const remembered = features.find(({ repository }) => repository === (name ?? null));
+    return { name, repo, progress: await progressWithoutLog(repo, remembered) };
+  }
+  const progress = progressOf(store.state, store.report());
+  const feature = featureOf(store, name, progress.merge_commit);
+  if (!feature) return { name, repo, store, progress };
+  const commit = feature.merge_commit ?? (await mergedByOthers(repo, feature));
+  if (!commit) return { name, repo, store, progress: { ...progress, features: [feature] } };
+  const notes = [...progress.notes, ...(await designEdits(store))];
+  return { name, repo, store, progress: asMerged({ ...progress, notes }, feature, commit) };
+}
+
+export async function partsOf(home: Repository, row: Row): Promise<Part[]> {
   const parts: Part[] = [];
-  for (const { name, dir } of repos) parts.push(await readPart(id, await openRepository(dir), name));
-  return [...parts, await readPart(id, home)];
+  for (const { name, dir } of row.repos) parts.push(await readPart(row, await openRepository(dir), name));
+  return [...parts, await readPart(row, home)];
 }

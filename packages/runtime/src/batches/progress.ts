@@ -90,6 +90,7 @@ export function joined(earlier: Progress, latest: Progress): Progress {
     follow_ups: [...earlier.follow_ups, ...latest.follow_ups],
     rejected: [...earlier.rejected, ...latest.rejected],
     notes: [...earlier.notes, ...latest.notes],
+    features: [...earlier.features, ...latest.features],
   };
 }
 

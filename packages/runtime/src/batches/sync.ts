@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { RunEvent } from "@pawl/core";
 import type { Repository } from "@pawl/git";
-import { fixBrief, NOT_STARTED, type Progress, type ProjectEvent, type Row } from "@pawl/ledger";
+import { fixBrief, type Ledger, NOT_STARTED, type Progress, type ProjectEvent, type Row } from "@pawl/ledger";
 import { faultOf } from "../errors";
 import { type Part, partsOf } from "./parts";
 import { joined, progressIn } from "./progress";
@@ -21,11 +21,26 @@ function briefPath(id: string, part: string | undefined, kind: string): string {
   return `briefs/${part ? `${encodeURIComponent(part)}/` : ""}${id}-${kind}.md`;
 }
 
-function rowProgress(row: Row, parts: Part[]): Progress | undefined {
+/** Whether the part had a run whose log is gone. Each run leaves its brief in the ledger as it starts. */
+export function hasLostItsLog({ files }: Ledger, { id }: Row, { name, store }: Part): boolean {
+  return !store && files.has(briefPath(id, name, "implement"));
+}
+
+/** The row keeps what it knows, such as the cost, until a new run has something to say. */
+function progressAfterLoss(row: Row, { progress }: Part): Progress {
+  const known = { ...progressIn(row), stop: null, next: null };
+  return progress
+    ? { ...known, status: "merged", reason: null, merge_commit: progress.merge_commit }
+    : { ...known, status: "pending", reason: "The log of its run is gone, so it starts afresh." };
+}
+
+function rowProgress(ledger: Ledger, row: Row, parts: Part[]): Progress | undefined {
   const started = parts.flatMap(({ progress }) => progress ?? []);
   const current = parts.find(({ progress }) => progress?.status !== "merged");
   // A refusal to start stands until the next try.
   if (current && !current.progress && row.stop === "start") return undefined;
+  const latest = current ?? parts.at(-1);
+  if (latest && hasLostItsLog(ledger, row, latest)) return progressAfterLoss(row, latest);
   const progress = [...started, ...(current && !current.progress ? [NOT_STARTED] : [])].reduce(joined);
   if (!current?.name || !progress.next) return progress;
   return { ...progress, next: `${progress.next} --repo '${current.repo.root.replaceAll("'", "'\\''")}'` };
@@ -56,7 +71,7 @@ async function newsOf(project: ProjectStore, row: Row): Promise<ProjectEvent[]> 
   try {
     const parts = await partsOf(project.repo, row);
     const briefs = await Promise.all(parts.map((part) => newBriefs(project, row, part)));
-    return [...briefs.flat(), ...changeTo(rowProgress(row, parts))];
+    return [...briefs.flat(), ...changeTo(rowProgress(project.ledger, row, parts))];
   } catch (error) {
     // One damaged log hides no other batch.
     return changeTo({ ...progressIn(row), status: "blocked", stop: "failure", reason: faultOf(error).message });

@@ -7,6 +7,10 @@ import { hasLog, ownerLock, runDir } from "../store/places";
 
 export const featureBranch = (slug: string): string => `feat/${slug}`;
 
+export function isBranchOfRun(branch: string, slug: string): boolean {
+  return branch === featureBranch(slug) || branch.startsWith(`pawl/${slug}/`);
+}
+
 /** Becomes the one process that owns a run. */
 export function claimRun(repo: Repository, slug: string): Lock {
   const lock = tryLock(ownerLock(repo, slug));
@@ -22,6 +26,7 @@ export async function claimSlug(
   repo: Repository,
   intent: string,
   wanted: string | undefined,
+  { isBatch }: { isBatch: boolean },
 ): Promise<{ slug: string; lock: Lock }> {
   const branches = [...(await repo.branches()).keys()];
   const blocker = branches.find((branch) => branch === "feat" || branch === "pawl");
@@ -41,7 +46,7 @@ export async function claimSlug(
     if (!wanted) continue;
     if (taken && !hasLog(repo, slug))
       throw badInput(
-        `The branch ${taken} exists, and Pawl never overwrites one. Choose another --slug, or rename the branch.`,
+        `The branch ${taken} exists, and Pawl never overwrites one. ${isBatch ? "Rename it." : "Choose another --slug, or rename the branch."}`,
       );
     throw badInput(`There is already a run ${slug}. Go on with \`pawl resume ${slug}\`, or choose another --slug.`);
   }

@@ -10,6 +10,7 @@ import { endStrays, openWorkbench } from "../session/workbench";
 import { cacheDir, ownerLock, slugsOf, workspaceDir } from "../store/places";
 import { claimIdlePlanStores } from "../store/plan-stores";
 import { RunStore, requireRun } from "../store/run-store";
+import { isBranchOfRun } from "./claim";
 import type { RepoOptions } from "./options";
 import { frozenConfig } from "./resume";
 
@@ -68,7 +69,7 @@ class Collector {
     const source = tips.get(state.start.source_branch);
     const unwanted = new Map<string, string>();
     for (const [branch, commit] of tips) {
-      if (branch !== state.start.integration_branch && !branch.startsWith(`pawl/${slug}/`)) continue;
+      if (!isBranchOfRun(branch, slug)) continue;
       const hasLanded =
         state.landed !== undefined && source !== undefined && (await this.#repo.isAncestor(commit, source));
       if (hasLanded || this.#options.force) unwanted.set(branch, commit);

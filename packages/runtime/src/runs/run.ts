@@ -19,6 +19,7 @@ import { slugSchema } from "../input/slug";
 import { equip } from "../session/equipment";
 import { drive } from "../session/own";
 import type { Observer } from "../session/session";
+import { FinishedCalls } from "../store/finished-calls";
 import { RunStore, type StoredOptions } from "../store/run-store";
 import { claimSlug, featureBranch } from "./claim";
 import { allowancesOf, type RepoOptions, settingsOfConfig, type Tuning, tuned } from "./options";
@@ -121,11 +122,13 @@ export async function startRun(options: RunOptions, batch?: BatchStart): Promise
   const pins = await batch?.pins?.(source_commit);
   for (const note of plan?.notes ?? []) options.onNotice?.(note);
 
-  const { slug, lock } = await claimSlug(repo, intent, wanted);
+  const { slug, lock } = await claimSlug(repo, intent, wanted, { isBatch: batch !== undefined });
   try {
     options.onNotice?.(notice);
     const store = await RunStore.create(repo, slug);
     const { blobs } = store;
+    // An earlier run of this name, whose log was removed, numbered its calls the same way.
+    new FinishedCalls(store.dir).clear();
     const started: RunEvent = {
       type: "run_started",
       format: RUN_FORMAT,

@@ -32,7 +32,7 @@ async function driveInWorkbench(
     env: { PAWL_RUN: store.slug },
     onNotice: observer.onNotice,
   });
-  const finishedCalls = new FinishedCalls(path.join(store.dir, "calls"));
+  const finishedCalls = new FinishedCalls(store.dir);
   const local = { agents: localAgents(workspace, harnesses), floor };
   const remote = workers?.executorFor({
     id: store.state.start.run_id,

@@ -14,8 +14,8 @@ const storedSchema = z.object({
 export class FinishedCalls {
   readonly #dir: string;
 
-  constructor(dir: string) {
-    this.#dir = dir;
+  constructor(runDir: string) {
+    this.#dir = path.join(runDir, "calls");
   }
 
   #fileOf(key: string): string {
@@ -25,6 +25,10 @@ export class FinishedCalls {
   get(key: string): CallResult | undefined {
     const file = this.#fileOf(key);
     return fs.existsSync(file) ? storedSchema.parse(JSON.parse(fs.readFileSync(file, "utf8"))).result : undefined;
+  }
+
+  clear(): void {
+    fs.rmSync(this.#dir, { recursive: true, force: true });
   }
 
   save(key: string, result: CallResult): void {
