@@ -10,7 +10,11 @@ export interface Ledger {
   /** Each file's blob, and the number of the step that wrote it. */
   files: Map<string, { content: string; step: number }>;
   checkpoints: Checkpoint[];
+  /** The phases in which nothing has been merged since their latest checkpoint. */
+  sweptPhases: Set<string | null>;
   approvedPhases: Set<string>;
+  /** The phases with a batch that no approval has seen. An earlier approval lasts until their next checkpoint. */
+  grownPhases: Set<string | null>;
   activity: { time: string; text: string }[];
   /** The number of events so far. */
   steps: number;
@@ -38,7 +42,9 @@ export function emptyLedger(): Ledger {
     notes: [],
     files: new Map(),
     checkpoints: [],
+    sweptPhases: new Set(),
     approvedPhases: new Set(),
+    grownPhases: new Set(),
     activity: [],
     steps: 0,
   };
@@ -57,9 +63,11 @@ function apply(ledger: Ledger, event: ProjectEvent): string | undefined {
   switch (event.type) {
     case "batch_added":
       ledger.rows.set(event.batch.id, { ...event.batch, ...NOT_STARTED });
+      ledger.grownPhases.add(event.batch.phase);
       return `${event.batch.id} was added: ${event.batch.title}`;
     case "batch_progressed": {
       const row = ledger.rows.get(event.id);
+      if (row && event.progress.status === "merged") ledger.sweptPhases.delete(row.phase);
       return row && progressed(row, event.progress);
     }
     case "note_recorded":
@@ -78,10 +86,13 @@ function apply(ledger: Ledger, event: ProjectEvent): string | undefined {
     case "checkpoint_taken": {
       const { phase, passed, commit } = event.checkpoint;
       ledger.checkpoints.push(event.checkpoint);
+      ledger.sweptPhases.add(phase);
+      if (phase !== null && ledger.grownPhases.has(phase)) ledger.approvedPhases.delete(phase);
       return `The checkpoint${phase ? ` of ${phase}` : ""} ${passed ? "passed" : "failed"} at ${commit.slice(0, 7)}.`;
     }
     case "checkpoint_approved":
       ledger.approvedPhases.add(event.phase);
+      ledger.grownPhases.delete(event.phase);
       return `The owner approved ${event.phase}.`;
     default:
       return undefined;

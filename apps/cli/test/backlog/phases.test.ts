@@ -38,6 +38,19 @@ test("a design becomes batches once it is answered, and a phase waits for its ch
   expect(page(world, "checkpoints/3.md")).not.toContain("home.png");
 });
 
+test("a phase that gains a batch gets another checkpoint, which needs its own approval", async () => {
+  const world = new World({ checkpoint: { wait: true }, review: false });
+  world.script.set({ a: [{ write: part("a") }], late: [{ write: part("late") }], b: [{ write: part("b") }] });
+  await add(world, "a", "--phase", "one");
+  await world.pawl("batch", "run", "--all");
+  await world.pawl("checkpoint", "--approve");
+  await add(world, "late", "--phase", "one");
+  await add(world, "b", "--phase", "two", "--deps", "late");
+  const { code, json } = await world.pawl("batch", "run", "--all");
+  expect([code, byId(json).b.reason]).toEqual([3, expect.stringMatching(/checkpoint of one/)]);
+  expect(page(world, "checkpoints/3.md")).toMatch(/Checkpoint: one.*Add late/s);
+});
+
 test("the planner cuts a design that lists no batches", async () => {
   const world = new World();
   world.script.set({ planner: [{ answer: { chunks: [chunk("rates"), chunk("cart", { deps: ["rates"] })] } }] });

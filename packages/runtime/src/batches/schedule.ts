@@ -49,8 +49,10 @@ export async function runSchedule(schedule: Schedule): Promise<void> {
   };
   const step = async (): Promise<void> => {
     for (const { id, stop } of ledger.rows.values()) if (stop === "question" && !running.has(id)) tried.delete(id);
-    const swept = new Set(ledger.checkpoints.map(({ phase }) => phase));
-    for (const phase of finishedPhases(ledger)) if (!swept.has(phase)) await schedule.atPhaseEnd(phase);
+    const due = finishedPhases(ledger).filter((phase) => !ledger.sweptPhases.has(phase));
+    for (const phase of due) await schedule.atPhaseEnd(phase);
+    // A checkpoint may have ended an approval.
+    if (due.length > 0) await syncLedger(project);
     for (const row of inPickOrder(ledger)
       .filter(isReady)
       .slice(0, parallel - running.size)) {
