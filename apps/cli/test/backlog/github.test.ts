@@ -110,6 +110,21 @@ describe.skipIf(lacks(`test -x '${GH}'`) || lacksNamespace())("GitHub", () => {
     expect(world.script.callCount).toBe(0);
   });
 
+  test("nor is one on a resume, which also refuses to propose commits that were never pushed", async () => {
+    const { world, change } = await onGitHub({ review: false });
+    world.repo.commit(part("unpushed"));
+    world.script.set({ a: [{ exit: 1 }, { write: part("a") }] });
+    await world.run([chunk("a")], "--max-recode-per-chunk", "0");
+    const resume = async () => (await world.pawl("resume", "feature", "--land", "pr")).json;
+    change({ push: false });
+    expect((await resume()).error?.message).toMatch(/no push access/);
+    change({ push: true });
+    expect((await resume()).error?.message).toMatch(/main has commits that origin\/main lacks/);
+    expect(world.script.callCount).toBe(1);
+    world.repo.git("push", "-q", "origin", "main");
+    expect((await resume()).status).toBe("ready");
+  });
+
   test("a batch waits for its pull request, and is merged once its squash is pulled", async () => {
     const { world, colleague } = await onGitHub({ land: { mode: "pr" }, ledger: { push_to: "ledger" } });
     world.script.set({ a: [{ write: part("a") }] });

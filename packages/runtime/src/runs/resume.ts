@@ -2,6 +2,8 @@ import type { EventOf, RunReport, Settings } from "@pawl/core";
 import { agentsNeeded } from "../config/agents";
 import { loadConfig, parseConfig } from "../config/load";
 import type { Config } from "../config/schema";
+import { checkLanding } from "../gate/preflight";
+import { targetOf } from "../gate/source";
 import { openRepository } from "../input/repository";
 import { notifyOfStop, untoldStop } from "../notify";
 import { equip } from "../session/equipment";
@@ -60,6 +62,17 @@ export async function plainResume({ repo, state }: RunStore): Promise<EventOf<"r
   };
 }
 
+/** The check that a new run gets. One that may have landed is spared it, since it may only have to find that out. */
+async function checkLandingAgain(
+  { repo, state }: RunStore,
+  config: Config,
+  { settings, source_commit }: EventOf<"run_resumed">,
+): Promise<void> {
+  if (state.landed || [...state.effects.values()].some(({ start }) => start.type === "landing_started")) return;
+  const builtOn = state.baseline?.problems.length === 0 ? state.source : undefined;
+  await checkLanding(targetOf(repo, state.start.source_branch, config, settings.land), source_commit, builtOn);
+}
+
 async function resumeOwned(store: RunStore, options: ResumeOptions): Promise<RunReport> {
   const { state } = store;
   const { adopt = {}, retry = [], note } = options;
@@ -85,6 +98,7 @@ async function resumeOwned(store: RunStore, options: ResumeOptions): Promise<Run
     reloaded?.baseDir ?? stored.plugin_dir,
     agentsNeeded(config, { plans: !state.plan }),
   );
+  await checkLandingAgain(store, config, resumed);
   options.onNotice?.(reloaded?.notice ?? "Config: as frozen by this run. --reload-config reads it again.");
   const hash = reloaded && (await store.blobs.put(reloaded.text));
   return drive(store, equipment, [{ ...resumed, config: hash === state.config ? undefined : hash }], options);
