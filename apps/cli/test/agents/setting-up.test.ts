@@ -47,6 +47,33 @@ test("doctor fails for a fallback that is not installed", async () => {
   expect(stdout).toMatch(/fail +agents +code's fallback: gemini\. .*not on PATH/);
 });
 
+test("doctor looks for the program that an agent's `run` starts, and runs none of it", async () => {
+  const env = machine("mine", "my agent");
+  const statuses = {
+    "nosuch --go": "fail",
+    "MODE=fast exec /no/such": "fail",
+    "~/git-missing": "fail",
+    "./made-by-setup": "warn",
+    "mine > ran": "ok",
+    '"$HOME/my agent" --go': "ok",
+    "cd tools && ./agent": "ok",
+    "$(echo > ran)mine": "ok",
+    "PATH=/elsewhere other": "ok",
+    $PAWL_TOOL: "ok",
+    "$TOOLS/mine": "ok",
+  };
+  const chain = Object.keys(statuses).reduceRight(
+    (fallback, run) => ({ harness: "command", run, fallback }),
+    undefined,
+  );
+  const repo = store({ sandbox: "off", env: { TOOLS: "$HOME" }, agents: { default: chain } });
+  const { code, stdout } = await pawl(repo, env, "doctor", "--quick", "--json");
+  const findings = JSON.parse(stdout).findings.filter(({ name }) => name === "agents");
+  expect([code, findings.map(({ status }) => status)]).toEqual([1, Object.values(statuses)]);
+  expect(findings[0].message).toMatch(/`nosuch`.*Install it/);
+  expect(fs.existsSync(path.join(repo.dir, "ran"))).toBe(false);
+});
+
 test.each([
   ["has another API version", "apiVersion: 2, run() {}", 2, /apiVersion is 2/],
   ["throws", 'apiVersion: 1, run() { throw new Error("no licence"); }', 1, /"mine" threw an error: no licence/],

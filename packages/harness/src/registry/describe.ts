@@ -5,11 +5,14 @@ import type { AgentConfig } from "../contract/agent-config";
 import type { Billing } from "../contract/harness";
 import { messageOf } from "./harness-error";
 import type { Harnesses } from "./load";
+import { missingProgram } from "./missing-program";
 import { agentProblems } from "./problems";
 
 export interface AgentDescription {
   /** What would stop the agent from starting. */
   problems: string[];
+  /** What might. */
+  doubt?: string;
   /** Absent for a harness that has no CLI of its own. */
   version?: string;
   /** Absent if the harness cannot tell. It holds no secret. */
@@ -32,14 +35,23 @@ export async function describeAgent(
   const problems = await agentProblems({ ...agent, fallback: undefined }, harnesses, env);
   const harness = harnesses.get(agent.harness);
   if (!harness || problems.length > 0) return { problems };
-  const own = { ...agentEnvironment(agent, env), PAWL_MODEL: agent.model };
+  const own: Environment = { ...agentEnvironment(agent, env), PAWL_MODEL: agent.model };
   let billing: Billing | undefined;
   try {
     billing = harness.billing?.(own);
   } catch (error) {
     problems.push(`The harness "${harness.name}" threw an error: ${messageOf(error)}`);
   }
-  if (harness.program === undefined) return { problems, billing };
+  if (harness.program === undefined) {
+    const missing = agent.run && (await missingProgram(agent.run, { cwd, env: own, signal }));
+    if (!missing) return { problems, billing };
+    const lack = `Its \`run\` starts \`${missing}\`, which is not ${missing.includes("/") ? "an executable file" : "on PATH"}.`;
+    const places = missing.includes("/") ? [missing] : (own.PATH ?? "").split(":");
+    const mayBeInCheckout = places.some((place) => /^[^/]/.test(place));
+    return mayBeInCheckout
+      ? { problems, billing, doubt: `${lack} Unless \`setup\` makes it, commit it or mend \`run\`.` }
+      : { problems: [...problems, `${lack} Install it, or mend \`run\`.`], billing };
+  }
 
   const command = agentCommand(agent, harness, ["--version"]);
   const { exitCode, stdout, output } = await runCommand({

@@ -26,6 +26,12 @@ function listAgents(config: Config): Employed[] {
   return [...used.values(), ...idle.map((harness) => ({ agent: { harness }, jobs: [] }))];
 }
 
+/** A `run` is read by a shell in the checkout, which has the config's `env`. */
+function asInCheckout(agent: AgentConfig, { env = {} }: Config): AgentConfig {
+  const shared = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)]));
+  return agent.run === undefined ? agent : { ...agent, env: { ...shared, ...agent.env } };
+}
+
 function describeBilling({ variable, hasLogin }: Billing): string {
   if (!variable) return hasLogin ? "Its own login will be billed." : "No key in the environment will be billed.";
   if (!hasLogin) return `${variable} is set, and will be billed in place of any subscription.`;
@@ -43,16 +49,20 @@ export async function examineAgents(
     listAgents(config).map(async ({ agent, jobs }) => ({
       agent,
       jobs,
-      ...(await describeAgent(agent, harnesses, { ...where, env: { ...process.env } })),
+      ...(await describeAgent(asInCheckout(agent, config), harnesses, { ...where, env: { ...process.env } })),
     })),
   );
   where.signal?.throwIfAborted();
-  for (const { agent, jobs, problems, version, billing } of examined) {
+  for (const { agent, jobs, problems, doubt, version, billing } of examined) {
     const isUsed = jobs.length > 0;
     const title = [agent.harness, version, agent.model && `(${agent.model})`].filter(Boolean).join(" ");
     const head = `${isUsed ? jobs.join(", ") : "Installed, not used"}: ${title}.`;
     if (problems.length > 0) {
       tell(isUsed ? "fail" : "warn", [head, ...problems].join(" "));
+      continue;
+    }
+    if (doubt) {
+      tell("warn", `${head} ${doubt}`);
       continue;
     }
     const overridesLogin = isUsed && billing?.variable && billing.hasLogin;
