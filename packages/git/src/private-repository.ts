@@ -4,6 +4,7 @@ import path from "node:path";
 import { DURABLE, Git } from "./command";
 import { History } from "./history";
 import type { Repository } from "./repository";
+import { submoduleEdits } from "./submodule-edits";
 import { Worktree } from "./worktree";
 
 export interface NewCommit {
@@ -187,6 +188,11 @@ export class PrivateRepository extends History {
   adopt(other: PrivateRepository): void {
     const [from, to] = [other, this].map(({ dir }) => path.join(dir, "objects")) as [string, string];
     fs.cpSync(from, to, { recursive: true, force: false });
+  }
+
+  /** The files that were changed inside the submodules of `commit`'s checkout in `dir`. No snapshot holds them. */
+  submoduleEdits(commit: string, dir: string): Promise<string[]> {
+    return submoduleEdits(this.git, commit, { userDir: this.origin.root, dir, scratchDir: this.dir });
   }
 
   /** The worktree whose files are in `dir`. Its index is kept apart, where nothing that runs in it can write. */

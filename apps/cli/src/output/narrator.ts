@@ -83,7 +83,13 @@ export class Narrator {
     coder_started: ({ chunk, attempt, agent }) => [
       say(`${chunk}: coding${attempt > 1 ? `, attempt ${attempt}` : ""}${agent === "code" ? "" : ` (${agent} tier)`}`),
     ],
-    coder_finished: (event) => coderResult(this.#chunkOfEffect.get(event.effect) ?? "A chunk", event),
+    coder_finished: (event) => {
+      const chunk = this.#chunkOfEffect.get(event.effect) ?? "A chunk";
+      return [
+        ...coderResult(chunk, event),
+        ...(event.warnings ?? []).map((text) => say(`${chunk}: ${text}`, "yellow")),
+      ];
+    },
     gate_finished: ({ results }) => results.flatMap(gateResult),
     acceptance_finished: ({ findings }) =>
       blocks(findings).length > 0

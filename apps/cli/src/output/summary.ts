@@ -33,6 +33,7 @@ function facts(report: RunReport): string[][] {
       .slice(0, 5)
       .map(({ rule, file, message }) => ["Warning", `${rule}: ${file ? `${file}: ` : ""}${message}`]),
     warnings.length > 5 && ["Warning", `and ${warnings.length - 5} more; --json has all`],
+    ...report.chunks.flatMap((chunk) => chunk.warnings.map((text) => ["Warning", `${chunk.id}: ${text}`])),
     ...(floor?.not_checked ?? []).map((gap) => ["Not checked", gap]),
     verify?.verdict ? ["Review", `${verify.verdict.replaceAll("_", " ")}: ${verify.summary}`] : null,
     ...(verify?.findings ?? []).slice(0, 10).map(({ severity, message }) => ["", `${severity}: ${message}`]),

@@ -107,6 +107,8 @@ export const EFFECT_FINISHES = [
     assumptions: z.array(value.remark).optional(),
     questions: z.array(value.remark).optional(),
     gave_up: z.string().optional(),
+    /** What the owner should know of the attempt, such as work that was not kept. */
+    warnings: texts.optional(),
   }),
   event("gate", "finished", {
     tip: commit,

@@ -80,7 +80,7 @@ function judgeAttempt(
 }
 
 export function coderFinished(state: RunState, start: Started<"coder">, result: Finished<"coder">): void {
-  const { outcome, work, summary, assumptions } = result;
+  const { outcome, work, summary, assumptions, warnings = [] } = result;
   if (work) state.branches.set(work.branch, work.head);
   const isNoFault = outcome === "cancelled" || noteOutage(state, start, result.failure);
   const chunk = state.chunks.get(start.chunk);
@@ -89,6 +89,7 @@ export function coderFinished(state: RunState, start: Started<"coder">, result: 
   chunk.work = work ?? chunk.work;
   chunk.summary = summary ?? chunk.summary;
   chunk.assumptions = assumptions ?? chunk.assumptions;
+  chunk.warnings = [...new Set([...chunk.warnings, ...warnings])];
   if (work)
     Object.assign(chunk, { commit: work.head, verdict: undefined, readyAt: state.now } satisfies Partial<ChunkState>);
   if (isNoFault) chunk.phase = "pending";

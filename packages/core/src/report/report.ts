@@ -37,6 +37,7 @@ export interface ChunkReport {
   branch_preserved: string | null;
   summary: string | null;
   assumptions: Remark[];
+  warnings: string[];
   spend: Spend;
 }
 
@@ -122,6 +123,7 @@ function chunkReport(state: RunState, chunk: ChunkState, calls: CallState[]): Ch
     branch_preserved: chunk.work?.branch ?? null,
     summary: chunk.summary ?? null,
     assumptions: chunk.assumptions,
+    warnings: chunk.warnings,
     spend: spendOf(calls),
   };
 }

@@ -52,6 +52,8 @@ export interface ChunkState {
   mayBeUnchanged: boolean;
   summary?: string;
   assumptions: Remark[];
+  /** Of all its attempts. */
+  warnings: string[];
 }
 
 export function nothingSpent(): Spent {
@@ -80,5 +82,6 @@ export function newChunk(plan: ChunkState["plan"], settings: Settings): ChunkSta
     requests: [],
     mayBeUnchanged: false,
     assumptions: [],
+    warnings: [],
   };
 }
