@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { STORE, STORE_CHECKS } from "../../../testing/store";
 import { lacks } from "../../../testing/tools";
 import type { Verdict } from "../src";
 import { carriesId } from "../src/rules/proof";
@@ -73,6 +74,18 @@ describe("on node:test", () => {
       "VT-1 passed failed true",
     ]);
   });
+});
+
+test.each([
+  ["source", "src/tax"],
+  ["manifest", "requirements.txt"],
+])("a test file with no extension proves a change to the %s", async (_, changed) => {
+  const { judge } = await project(STORE, { checks: STORE_CHECKS });
+  const verdict = await judge(
+    { [changed]: "good\n", "spec/VT-1": `grep -qx good ${changed}\n`, "spec/VT-2": "test -e src/price\n" },
+    { proofTargets: ["VT-1", "VT-2"].map((id) => ({ id, file: `spec/${id}` })) },
+  );
+  expect(outline(verdict)).toEqual(["VT-1 passed failed true", "VT-2 passed passed false"]);
 });
 
 test.skipIf(lacks("go version"))(

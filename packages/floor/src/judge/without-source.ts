@@ -22,6 +22,11 @@ export async function originOf({ repo, request }: Change): Promise<string> {
   return origin;
 }
 
+async function mayHoldSource({ repo, request }: Change, testFile: string): Promise<boolean> {
+  if (/\.(rs|py)$/.test(testFile)) return true;
+  return (await repo.readFile(request.head, testFile))?.includes("import.meta.vitest") ?? false;
+}
+
 /** A source file that holds tests of its own, as it was, with the tests that it has now. */
 async function oldSourceWithNewTests({ repo }: Change, { path, before, after }: FileChange): Promise<FileEdit> {
   if (!before || !after) return before ?? null;
@@ -50,18 +55,16 @@ export async function withoutSource(
 ): Promise<{ commit: string; absent: Set<string> }> {
   const { repo, request } = change;
   const changes = await repo.changes(origin, request.head, { renames: false });
-  const source = changes.filter(({ path }) => roleOf(path) === "source");
+  const source: FileChange[] = [];
+  for (const file of changes.filter(({ path }) => roleOf(path) === "source")) {
+    // A test file is no source, whatever its name, unless its tests are inline.
+    if (!testFiles.has(file.path) || (await mayHoldSource(change, file.path))) source.push(file);
+  }
   const code = source.filter(({ path }) => !DEPENDENCIES.test(path) && !scripts.has(path));
   const edits = new Map<string, FileEdit>();
   // A change to nothing but a manifest is itself what the test must show.
-  for (const file of code.length > 0 ? code : source) {
-    if (!testFiles.has(file.path)) edits.set(file.path, file.before ?? null);
-    else if (
-      /\.(rs|py)$/.test(file.path) ||
-      (await repo.readFile(request.head, file.path))?.includes("import.meta.vitest")
-    )
-      edits.set(file.path, await oldSourceWithNewTests(change, file));
-  }
+  for (const file of code.length > 0 ? code : source)
+    edits.set(file.path, testFiles.has(file.path) ? await oldSourceWithNewTests(change, file) : (file.before ?? null));
   for (const { path, before } of alone ? changes : []) {
     if (roleOf(path) === "test" && !testFiles.has(path)) edits.set(path, before ?? null);
   }
