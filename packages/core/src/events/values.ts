@@ -93,6 +93,7 @@ export const floorFinding = z.looseObject({
 
 const testCounts = z.object({ passed: z.number(), failed: z.number(), skipped: z.number() });
 
+// Tied to the floor's schema in runtime/src/gate/logged-proof.ts.
 const proof = z.looseObject({
   id: z.string(),
   test: z.string().optional(),

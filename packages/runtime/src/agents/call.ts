@@ -1,11 +1,11 @@
 import type { AgentName } from "@pawl/core";
-import { isOutage, reachedCeiling } from "@pawl/fix-loop";
+import { isOutage, type Limits, type Resources, reachedCeiling } from "@pawl/fix-loop";
 import type { Checkout } from "@pawl/floor";
 import type { AgentConfig, AgentResult, AgentTools, Role } from "@pawl/harness";
 import { agentChain } from "../config/agents";
 import type { Config } from "../config/schema";
 import type { EffectContext } from "../effects/effect";
-import { type Caller, type CallListener, WorkerFault } from "../executor/executor";
+import { type AgentJob, type Caller, type CallListener, WorkerFault } from "../executor/executor";
 import { callerIn } from "../executor/local";
 import type { CallResult } from "../store/finished-calls";
 import { UsageLog } from "./usage-log";
@@ -31,6 +31,17 @@ const CANCELLED: CallResult = { ended: "cancelled", text: "" };
 export function agentOf(config: Config, { agent, fallback }: { agent: AgentName; fallback: number }): AgentConfig {
   const chain = agentChain(config, agent);
   return chain[fallback] ?? chain[0] ?? agentOf(config, { agent: "code", fallback: 0 });
+}
+
+/** The time and money that one more call may take. */
+export function boundsOfCall(
+  { chunk_timeout_secs, max_cost_usd }: Limits,
+  used: Resources,
+): Pick<AgentJob, "timeoutMs" | "budgetUsd"> {
+  return {
+    timeoutMs: chunk_timeout_secs * 1000 || undefined,
+    budgetUsd: max_cost_usd > 0 ? max_cost_usd - used.cost_usd : undefined,
+  };
 }
 
 export function metOutage({ ended, failure }: CallResult): boolean {
@@ -99,7 +110,6 @@ export async function callThrough(caller: Caller, request: CallRequest, context:
   const call = signal.aborted ? undefined : await admit(context, request, agent);
   if (call === undefined) return CANCELLED;
 
-  const { max_cost_usd, chunk_timeout_secs } = store.state.settings.limits;
   const job = {
     call,
     agent,
@@ -107,8 +117,7 @@ export async function callThrough(caller: Caller, request: CallRequest, context:
     prompt: request.prompt,
     answerSchema: request.answerSchema,
     env: { PAWL_ATTEMPT: String(request.attempt), ...request.env },
-    timeoutMs: chunk_timeout_secs * 1000 || undefined,
-    budgetUsd: max_cost_usd > 0 ? max_cost_usd - store.state.used.cost_usd : undefined,
+    ...boundsOfCall(store.state.settings.limits, store.state.used),
   };
   return follow(call, request, { ...context, signal }, (listener) => caller(job, listener));
 }

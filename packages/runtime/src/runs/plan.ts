@@ -3,7 +3,7 @@ import type { Checkout } from "@pawl/floor";
 import { type AgentResult, callAgent } from "@pawl/harness";
 import type { Plan } from "@pawl/plan";
 import { makePlan, type PlannerCall } from "@pawl/planner";
-import { agentOf } from "../agents/call";
+import { agentOf, boundsOfCall } from "../agents/call";
 import { planningFault, planningSetup } from "../agents/planning";
 import { agentChain } from "../config/agents";
 import { confirmDetected } from "../config/detect";
@@ -86,8 +86,7 @@ export async function plan(options: PlanOptions): Promise<Plan> {
       scratchDir: checkout.scratchDir,
       sandbox: checkout.sandbox,
       env: { ...checkout.env, PAWL_ATTEMPT: String(++attempts[role]) },
-      timeoutMs: budget.limits.chunk_timeout_secs * 1000 || undefined,
-      budgetUsd: budget.limits.max_cost_usd > 0 ? budget.limits.max_cost_usd - budget.used.cost_usd : undefined,
+      ...boundsOfCall(budget.limits, budget.used),
       onActivity(text) {
         request.onActivity?.(text);
         options.onActivity?.({ role, text: redact(text) });

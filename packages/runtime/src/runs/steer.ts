@@ -25,8 +25,7 @@ export async function settleAbandoned(store: RunStore): Promise<RunReport> {
 /** Stops a run and waits until it has stopped. Its work is kept, and `resume` goes on. */
 export async function cancel({ repo, slug }: RepoOptions & { slug: string }): Promise<RunReport> {
   const store = await RunStore.open(await openRepository(repo), slug);
-  if (store.owner !== undefined)
-    await store.appendIf(({ halt, stopped }) => (halt || stopped ? undefined : { type: "cancel_requested" }));
+  if (store.owner !== undefined) await store.requestCancel();
   const deadline = Date.now() + PATIENCE_MS;
   let lock = tryLock(ownerLock(store.repo, slug));
   while (!lock) {

@@ -31,10 +31,7 @@ export class Loop {
       notify?.(record);
       this.#nudge();
     };
-    const cancel = (): void =>
-      this.#inBackground(
-        store.appendIf(({ halt, stopped }) => (halt || stopped ? undefined : { type: "cancel_requested" })),
-      );
+    const cancel = (): void => this.#inBackground(store.requestCancel());
     observer.signal?.addEventListener("abort", cancel);
     if (observer.signal?.aborted) cancel();
     const poll = setInterval(() => this.#inBackground(store.refresh().then(() => this.#meters.readIfDue())), POLL_MS);

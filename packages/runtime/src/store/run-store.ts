@@ -120,6 +120,11 @@ export class RunStore {
     });
   }
 
+  /** Asks the owning process to stop, unless the run is already stopping. */
+  requestCancel(): Promise<void> {
+    return this.appendIf(({ halt, stopped }) => (halt || stopped ? undefined : { type: "cancel_requested" }));
+  }
+
   refresh(): Promise<void> {
     return this.#log.refresh();
   }
