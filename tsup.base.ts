@@ -5,12 +5,21 @@ const shared: Options = { format: "esm", target: "node20", platform: "node", cle
 /** A published library: one entry point, with types. `npm run typecheck` checks them, so the build need not. */
 export default defineConfig({ ...shared, entry: ["src/index.ts"], dts: { compilerOptions: { noCheck: true } } });
 
+/** zod brings its messages in every language, which is half of its size. Pawl uses the English ones, which it imports apart. */
+const withoutZodLocales: NonNullable<Options["esbuildPlugins"]>[number] = {
+  name: "without-zod-locales",
+  setup(build) {
+    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
+  },
+};
+
 /** A program that carries everything but its `dependencies` inside it, split so that a command loads only what it uses. */
-export function program(entry: Record<string, string>): Options {
+export function program(entry: Record<string, string>, plugins: NonNullable<Options["esbuildPlugins"]>): Options {
   return {
     ...shared,
     entry,
     splitting: true,
+    esbuildPlugins: [withoutZodLocales, ...plugins],
     // Less to parse at each start. Names stay, for stack traces.
     minifyWhitespace: true,
     minifySyntax: true,

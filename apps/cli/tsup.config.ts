@@ -3,7 +3,6 @@ import { embedUi } from "../server/tsup.plugin";
 import { copyGrammars } from "./copy-grammars";
 
 export default {
-  ...program({ pawl: "src/pawl.ts" }),
-  esbuildPlugins: [embedUi],
+  ...program({ pawl: "src/pawl.ts" }, [embedUi]),
   onSuccess: async () => copyGrammars(),
 };

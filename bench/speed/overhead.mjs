@@ -1,9 +1,6 @@
 // What Pawl adds to the time of agents, tests and git.
 import { execFileSync } from "node:child_process";
-import { CLI, chain, chunk, median, Project, timed } from "./project.mjs";
-
-const ratio = (work, beside) =>
-  `${(work / beside).toFixed(2)} times (${work.toFixed(3)} s beside ${beside.toFixed(3)} s)`;
+import { CLI, chain, chunk, median, Project, ratio, timed } from "./project.mjs";
 
 const NODE_SUITE = {
   "package.json": '{"type": "module"}',
@@ -35,7 +32,7 @@ export default {
 
   chunk() {
     const [few, many] = [5, 25];
-    const perChunk = (measure) => median([1, 2, 3].map(() => (measure(many) - measure(few)) / (many - few)));
+    const perChunk = (measure) => median([1, 2, 3, 4, 5].map(() => (measure(many) - measure(few)) / (many - few)));
     const script = (count) => {
       const project = new Project();
       return timed(() => project.sh(`git branch feature; for n in $(seq ${count}); do ${GIT_STEPS}; done`));

@@ -17,6 +17,9 @@ export function timed(work) {
 
 export const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 
+export const ratio = (work, beside) =>
+  `${(work / beside).toFixed(2)} times (${work.toFixed(3)} s beside ${beside.toFixed(3)} s)`;
+
 export const chunk = (id, deps = []) => ({ id, title: id, brief: id, deps, files_touched: ["**"] });
 
 export function chain(length) {

@@ -1,30 +1,50 @@
-// `pawl check` beside the test command, on a clone that the user names. The clone's own config or detection is used.
+// `pawl check` beside the commands that it runs, on a real repository.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { CLI, median, timed } from "./project.mjs";
+import { fileURLToPath } from "node:url";
+import { CLI, Project, ratio, timed } from "./project.mjs";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PAIRS = 5;
+
+/** A clone of this repository, with the suite of its state machine as the check. */
+function ownClone(project) {
+  const cwd = path.join(project.home, "clone");
+  const setup = "npm run pnpm -- install --frozen-lockfile";
+  execFileSync("git", ["clone", "--quiet", ROOT, cwd]);
+  execFileSync("sh", ["-c", setup], { cwd, stdio: "ignore" });
+  const test = { run: "../../node_modules/.bin/vitest run --config ../../vitest.base.ts", cwd: "packages/core" };
+  const config = project.file("pawl.yaml", JSON.stringify({ setup, checks: { test } }));
+  return { cwd, file: "packages/core/src/decide/decide.ts", flags: ["--config", config] };
+}
 
 export default {
-  /** BENCH_CLONE is a throwaway clone with its dependencies installed, BENCH_TEST its test command, and BENCH_FILE a source file with `//` comments. */
+  /** BENCH_CLONE names another clone, with its dependencies installed, and BENCH_FILE a source file to edit in it. */
   check() {
-    const { BENCH_CLONE: cwd, BENCH_TEST, BENCH_FILE } = process.env;
-    if (!cwd || !BENCH_TEST || !BENCH_FILE) return "skipped: set BENCH_CLONE, BENCH_TEST and BENCH_FILE";
-    const file = path.join(cwd, BENCH_FILE);
-    const original = fs.readFileSync(file, "utf8");
-    const check = () => {
-      fs.writeFileSync(file, `${original}// ${Math.random()}\n`);
-      return timed(() => execFileSync(process.execPath, [CLI, "check", "--base", "HEAD"], { cwd, stdio: "pipe" }));
+    const { BENCH_CLONE, BENCH_FILE } = process.env;
+    if (BENCH_CLONE && !BENCH_FILE) throw new Error("Set BENCH_FILE to a source file of BENCH_CLONE.");
+    const project = new Project();
+    const { cwd, file, flags = [] } = BENCH_CLONE ? { cwd: BENCH_CLONE, file: BENCH_FILE } : ownClone(project);
+    const env = { ...process.env, XDG_STATE_HOME: project.home };
+    const run = (program, args, dir = ".") =>
+      execFileSync(program, args, { cwd: path.join(cwd, dir), env, stdio: "pipe", maxBuffer: 2 ** 30 });
+    const pawl = (...args) => run(process.execPath, [CLI, "check", "--base", "HEAD", ...flags, ...args]);
+    const { checks } = JSON.parse(pawl("--dry-run", "--json"));
+    const plain = () => checks.map((check) => run("sh", ["-c", check.run], check.cwd));
+
+    const source = path.join(cwd, file);
+    const original = fs.readFileSync(source, "utf8");
+    const pair = (_, index) => {
+      fs.writeFileSync(source, `${original}\n${file.endsWith(".py") ? "#" : "//"} Edit ${index}\n`);
+      return [timed(pawl), timed(plain)];
     };
     try {
-      check();
-      const pairs = [1, 2, 3].map(() => [
-        check(),
-        timed(() => execFileSync("sh", ["-c", BENCH_TEST], { cwd, stdio: "ignore" })),
-      ]);
-      const [pawl, plain] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-      return `${(pawl / plain).toFixed(2)} times (${pawl.toFixed(1)} s beside ${plain.toFixed(1)} s)`;
+      // The first pair fills both sides' caches. The mean of the rest, since a median would hide a cost that recurs.
+      const pairs = Array.from({ length: PAIRS + 1 }, pair).slice(1);
+      return ratio(...[0, 1].map((side) => pairs.reduce((sum, times) => sum + times[side], 0) / PAIRS));
     } finally {
-      fs.writeFileSync(file, original);
+      fs.writeFileSync(source, original);
     }
   },
 };

@@ -7,6 +7,7 @@ import { chooseChecks, configuresChecks } from "./judge/choose-checks";
 import { conclude } from "./judge/conclude";
 import { openCase, openChange } from "./judge/open-case";
 import { withoutOwnWork } from "./judge/own-work";
+import { parseCode } from "./judge/read-code";
 import { CASE_STEPS, CHANGE_STEPS } from "./judge/steps";
 import { takeSweep } from "./judge/sweep";
 import { countTests, testsOf } from "./observe/observation";
@@ -29,6 +30,10 @@ async function takeSteps<Input extends Change>(steps: readonly Step<Input>[], in
     outcomes.push(await step(input));
     input.request.signal?.throwIfAborted();
   }
+  return joined(outcomes);
+}
+
+function joined(outcomes: Outcome[]): Outcome {
   return {
     findings: outcomes.flatMap(({ findings }) => findings),
     notChecked: outcomes.flatMap(({ notChecked = [] }) => notChecked),
@@ -59,8 +64,14 @@ export class Floor {
   }
 
   async judge(request: JudgeRequest): Promise<Verdict> {
-    const judged = await openCase(await openChange(this.#workspace.repo, this.#config, request), this.#observer);
-    const outcome = await takeSteps([...CASE_STEPS, ...CHANGE_STEPS], judged);
+    const { repo } = this.#workspace;
+    const [change] = await Promise.all([openChange(repo, this.#config, request), repo.listFiles(request.head)]);
+    // What needs no results is done while the checks run, and no sooner, since it would delay their start.
+    let reading: Promise<Outcome> | undefined;
+    const read = (): Promise<Outcome> => (reading ??= parseCode(change).then(() => takeSteps(CHANGE_STEPS, change)));
+    const judged = await openCase(change, this.#observer, () => void read().catch(() => {}));
+    const ofChange = await read();
+    const outcome = joined([await takeSteps(CASE_STEPS, judged), ofChange]);
     const count = (side: "base" | "head"): Verdict["tests"]["base"] =>
       countTests(testsOf(judged.comparisons.flatMap((comparison) => comparison[side]?.observation ?? [])));
     const findings = await withoutOwnWork(judged, outcome.findings);

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { ScratchRepo, scratchDir, writeFiles } from "../../../testing/scratch";
 import { detectSetup, SetupError, Workspace } from "../src/workspace";
 
-async function open(config, files = {}) {
+async function open(config, files = {}, onWarning?) {
   const user = new ScratchRepo({
     "a.txt": "a\n",
     "package.json": "{}\n",
@@ -17,6 +17,7 @@ async function open(config, files = {}) {
   const options = {
     repo: await Repository.open(user.dir),
     config,
+    onWarning,
     dir: scratchDir(),
     env: { ...process.env, COUNTER: counter },
   };
@@ -45,11 +46,14 @@ test("setup runs again only when a manifest changes", async () => {
   expect(counted()).toBe("xx");
 });
 
-test("a setup that builds from the source runs for each tree", async () => {
-  const { user, reopen } = await open({ setup: "mkdir dist; cat *.txt > dist/out" });
+test("a setup that builds from the source runs for each tree, and the user is told once", async () => {
+  const warnings = [];
+  const { user, reopen } = await open({ setup: "mkdir dist; cat *.txt > dist/out" }, {}, (text) => warnings.push(text));
   const workspace = await reopen();
   await workspace.use(user.base, async () => {});
-  expect(await workspace.use(user.commit({ "a.txt": "b\n" }), (checkout) => sh(checkout, "cat dist/out"))).toBe("b");
+  for (const text of ["b", "c"])
+    expect(await workspace.use(user.commit({ "a.txt": text }), (checkout) => sh(checkout, "cat dist/out"))).toBe(text);
+  expect(warnings).toEqual([expect.stringContaining("builds dist/out")]);
 });
 
 test.each([
@@ -58,12 +62,15 @@ test.each([
   "echo evil > node_modules/more; mkdir -p dist empty/folder; echo evil > dist/x; echo evil > .env",
   "git update-index --assume-unchanged a.txt; echo evil > a.txt; chmod +x package.json",
   "rm a.txt; mkdir a.txt; echo evil > a.txt/inner; git init -q nested",
-  "git config alias.x evil; git checkout -qb other; echo evil > ../scratch/file",
+  "git config alias.x evil; git checkout -qb other; echo evil > ../scratch/file; echo evil > ../cache/file",
 ])("nothing of `%s` reaches the next user of the checkout", async (meddle) => {
   const { user, reopen } = await open({ setup: INSTALL });
   const workspace = await reopen();
   const describe = (checkout) =>
-    sh(checkout, "find . ../scratch -name .git -prune -o -print | sort; grep -rl evil . ../scratch; git status -sb");
+    sh(
+      checkout,
+      "find . ../scratch -name .git -prune -o -print | sort; grep -rl evil . ../scratch ../cache; git status -sb",
+    );
   const fresh = await workspace.use(user.base, describe);
   await workspace.use(user.base, async (checkout) =>
     expect((await checkout.run({ command: meddle })).exitCode).toBe(0),

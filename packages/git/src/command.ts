@@ -37,7 +37,8 @@ export interface GitContext {
 }
 
 export interface CallOptions {
-  input?: string | Uint8Array;
+  /** With a promise, git starts while its input is still being made. */
+  input?: string | Uint8Array | Promise<Uint8Array>;
   env?: Environment;
   /** The exit codes that are answers, not failures. Default: 0 alone. */
   answers?: number[];
@@ -114,7 +115,11 @@ export class Git {
 
   async run(args: string[], options: CallOptions = {}): Promise<GitOutput> {
     const { child, done } = this.start(args, options);
-    child.stdin.end(options.input);
+    try {
+      child.stdin.write((await options.input) ?? "");
+    } finally {
+      child.stdin.end();
+    }
     const output = await done;
     if ((options.answers ?? [0]).includes(output.exitCode)) return output;
     const name = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));

@@ -23,7 +23,7 @@ function configLine(setting: string): string {
   return section ? `[${section}]\n\t${key} = "${value.replace(/["\\]/g, "\\$&")}"\n` : "";
 }
 
-/** Writes a repository of the guest's own, which borrows objects and shares nothing else. Files are quicker than `git init`. */
+/** Writes anew a repository of the guest's own, which borrows objects and shares nothing else. Files are quicker than `git init`. */
 export async function writeGuestGitDir(repo: PrivateRepository, git: Git, dir: string, head: string): Promise<void> {
   const settings = [
     `core.repositoryformatversion=${head.length === 40 ? 0 : 1}`,
@@ -40,6 +40,7 @@ export async function writeGuestGitDir(repo: PrivateRepository, git: Git, dir: s
     "objects/info/alternates": `${path.join(repo.dir, "objects")}\n`,
     config: settings.map(configLine).join(""),
   };
+  fs.rmSync(dir, { recursive: true, force: true });
   for (const folder of ["refs/heads", "objects/info", "info", "hooks"])
     fs.mkdirSync(path.join(dir, folder), { recursive: true });
   for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(dir, name), content);

@@ -16,6 +16,14 @@ export interface FileChange {
   after?: TreeEntry;
 }
 
+export interface CommitRecord {
+  id: string;
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+const LARGEST_REMEMBERED_BLOB = 128 * 1024;
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 
 /** Questions about commits, which change nothing. */
@@ -24,6 +32,7 @@ export class History {
   readonly #trees = new Map<string, string>();
   readonly #listings = new Recent<TreeEntry[]>(4);
   readonly #changes = new Recent<FileChange[]>(1000);
+  readonly #blobs = new Recent<Buffer>(128);
 
   constructor(git: Git) {
     this.git = git;
@@ -59,11 +68,7 @@ export class History {
   }
 
   /** The commits that `head` has and `base` lacks, oldest first. */
-  async commitsBetween(
-    base: string,
-    head: string,
-    { firstParent = false } = {},
-  ): Promise<{ id: string; tree: string; parents: string[]; message: string }[]> {
+  async commitsBetween(base: string, head: string, { firstParent = false } = {}): Promise<CommitRecord[]> {
     const format = ["-z", "--no-show-signature", "--format=%H %T %P%n%B", "--reverse", "--topo-order"];
     const entries = await this.git.list([
       "log",
@@ -95,6 +100,10 @@ export class History {
     return OBJECT_ID.test(tree) ? this.#listings.get(tree, () => this.#readListing(tree)) : this.#readListing(tree);
   }
 
+  async listPaths(commit: string): Promise<string[]> {
+    return (await this.listFiles(commit)).map(({ path }) => path);
+  }
+
   async #readListing(commit: string): Promise<TreeEntry[]> {
     return (await this.git.list(["ls-tree", "-r", "-z", "--full-tree", commit])).map((line) => {
       const tab = line.indexOf("\t");
@@ -103,8 +112,20 @@ export class History {
     });
   }
 
-  /** The content of each blob, named by id or as `COMMIT:PATH`, in one call of git. */
+  /** The content of each blob, named by id or as `COMMIT:PATH`, in one call of git at most. */
   async readBlobs(names: readonly string[]): Promise<(Buffer | undefined)[]> {
+    const known = await Promise.all(names.map((name) => this.#blobs.peek(name)));
+    const read = (await this.#catFiles(names.filter((_, index) => !known[index]))).values();
+    return names.map((name, index) => {
+      const blob = known[index] ?? read.next().value;
+      // Several rules read each changed file. The copy lets go of the rest of git's output.
+      if (blob && blob.length <= LARGEST_REMEMBERED_BLOB && OBJECT_ID.test(name))
+        void this.#blobs.get(name, async () => Buffer.from(blob));
+      return blob;
+    });
+  }
+
+  async #catFiles(names: readonly string[]): Promise<(Buffer | undefined)[]> {
     if (names.length === 0) return [];
     const { stdout } = await this.git.run(["cat-file", "--batch", "-z"], { input: `${names.join("\0")}\0` });
     let offset = 0;

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { DURABLE, Git } from "./command";
-import { History } from "./history";
+import { type CommitRecord, History } from "./history";
+import { Recent } from "./recent";
 import type { Repository } from "./repository";
 import { submoduleEdits } from "./submodule-edits";
 import { Worktree } from "./worktree";
@@ -42,6 +43,7 @@ function copyOrRemove(from: string, to: string): void {
 export class PrivateRepository extends History {
   readonly origin: Repository;
   readonly dir: string;
+  readonly #made = new Recent<CommitRecord>(256);
 
   private constructor(origin: Repository, dir: string, git: Git) {
     super(git);
@@ -78,15 +80,34 @@ export class PrivateRepository extends History {
   /** Makes a commit without running a hook or asking for a signature. */
   async commit({ tree, parents, message, time }: NewCommit): Promise<string> {
     const date = time && `@${Math.floor(time.getTime() / 1000)} +0000`;
-    const commit = await this.git.text(
+    const text = `${message.replaceAll("\0", "").trim()}\n`;
+    const id = await this.git.text(
       ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree],
       {
-        input: `${message.replaceAll("\0", "").trim()}\n`,
+        input: text,
         env: date ? { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } : {},
       },
     );
-    if (/^[0-9a-f]+$/.test(tree)) this.rememberTree(commit, tree);
-    return commit;
+    if (/^[0-9a-f]+$/.test(tree)) {
+      this.rememberTree(id, tree);
+      void this.#made.get(id, async () => ({ id, tree, parents, message: text }));
+    }
+    return id;
+  }
+
+  /** Asks git only if some of the commits were not just made here. */
+  override async commitsBetween(base: string, head: string, { firstParent = false } = {}): Promise<CommitRecord[]> {
+    const found = new Map<string, CommitRecord>();
+    const descendsFromBase = async (id: string): Promise<boolean> => {
+      if (id === base || found.has(id)) return true;
+      const made = await this.#made.peek(id);
+      if (!made?.parents.length) return false;
+      for (const parent of made.parents) if (!(await descendsFromBase(parent))) return false;
+      found.set(id, made);
+      return true;
+    };
+    const isKnown = !firstParent && (await descendsFromBase(head));
+    return isKnown ? [...found.values()] : super.commitsBetween(base, head, { firstParent });
   }
 
   #scratchCommit(tree: string, parents: string[]): Promise<string> {
@@ -177,11 +198,10 @@ export class PrivateRepository extends History {
   /** Copies a commit and all that it needs into the user's repository, which already has the commits in `known`. */
   async export(commit: string, known: string[]): Promise<void> {
     const input = `${[commit, ...known.map((id) => `^${id}`)].join("\n")}\n`;
-    const { stdout: pack } = await this.git.run(
-      ["pack-objects", "--revs", "--local", "--stdout", "--quiet", "--window=0"],
-      { input },
-    );
-    await new Git({ cwd: this.origin.root }).run([...DURABLE, "unpack-objects", "-q"], { input: pack });
+    const packing = this.git.run(["pack-objects", "--revs", "--local", "--stdout", "--quiet", "--window=0"], { input });
+    await new Git({ cwd: this.origin.root }).run([...DURABLE, "unpack-objects", "-q"], {
+      input: packing.then(({ stdout }) => stdout),
+    });
   }
 
   /** Copies in the objects that another private repository of the same origin has made. */

@@ -7,8 +7,12 @@ export class Recent<Answer> {
     this.#capacity = capacity;
   }
 
+  peek(question: string): Promise<Answer> | undefined {
+    return this.#answers.get(question);
+  }
+
   get(question: string, ask: () => Promise<Answer>): Promise<Answer> {
-    const known = this.#answers.get(question);
+    const known = this.peek(question);
     if (known) return known;
     const answer = ask();
     answer.catch(() => this.#answers.delete(question));

@@ -26,9 +26,11 @@ export class Worktree {
   async checkOut(commit: string, head: string = commit): Promise<void> {
     fs.mkdirSync(this.dir, { recursive: true });
     const guest = path.join(this.dir, ".git");
-    for (const stale of [guest, `${this.#indexFile}.lock`]) fs.rmSync(stale, { recursive: true, force: true });
-    await this.#git.run(["read-tree", "--reset", "-u", commit]);
-    await writeGuestGitDir(this.#repo, this.#git, guest, head);
+    fs.rmSync(`${this.#indexFile}.lock`, { recursive: true, force: true });
+    const reading = this.#git.run(["read-tree", "--reset", "-u", commit]);
+    // Even after a failure, git must be done with the files before anyone else has them.
+    for (const step of await Promise.allSettled([reading, writeGuestGitDir(this.#repo, this.#git, guest, head)]))
+      if (step.status === "rejected") throw step.reason;
     fs.cpSync(this.#indexFile, path.join(guest, "index"), { preserveTimestamps: true });
     if (head !== commit)
       await this.#git.run(["read-tree", "--reset", head], { env: { GIT_INDEX_FILE: path.join(guest, "index") } });

@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scratchDir } from "../../../testing/scratch";
-import { Repository } from "../src";
+import { PrivateRepository, Repository } from "../src";
 import { open } from "./open";
 
 test("a folder that is no repository is refused with the next step", async () => {
@@ -67,4 +68,27 @@ test("a merge follows the repository's own merge attributes", async () => {
   const { user, own, child } = await open({ ".gitattributes": "a.txt merge=union\n" });
   const [one, other] = await Promise.all(["a\n1\n", "a\n2\n"].map((text) => child(user.base, { "a.txt": text })));
   expect(await own.readFile((await own.merge(one, other)).tree, "a.txt")).toBe("a\n1\n2\n");
+});
+
+test("the commits between two that were just made are those that git lists", async () => {
+  const { user, repo, own } = await open();
+  const tree = await own.treeOf(user.base);
+  const graphs = fc.array(fc.uniqueArray(fc.nat(), { minLength: 1, maxLength: 2 }), { minLength: 1, maxLength: 5 });
+  await fc.assert(
+    fc.asyncProperty(graphs, fc.nat(), async (graph, pick) => {
+      const ids = [user.base];
+      for (const choices of graph) {
+        const parents = [...new Set(choices.map((choice) => ids[choice % ids.length]))];
+        ids.push(await own.commit({ tree, parents, message: `Step ${ids.length}` }));
+      }
+      const [base, head] = [ids[pick % ids.length], ids.at(-1)];
+      const listed = await own.commitsBetween(base, head);
+      const unprimed = await PrivateRepository.open(repo, own.dir);
+      const byId = (commits) => commits.toSorted((one, other) => one.id.localeCompare(other.id));
+      expect(byId(listed)).toEqual(byId(await unprimed.commitsBetween(base, head)));
+      for (const [index, { parents }] of listed.entries())
+        expect(listed.slice(index).filter(({ id }) => parents.includes(id))).toEqual([]);
+    }),
+    { numRuns: 25 },
+  );
 });

@@ -1,5 +1,5 @@
 export { findProgram } from "./find-program";
-export { type Lock, lockHolder, tryLock, withLock } from "./lock";
+export { claimFolder, type Lock, lockHolder, tryLock, withLock } from "./lock";
 export { type CommandOptions, type CommandResult, runCommand } from "./run-command";
 export { probeSandbox, type SandboxProbe } from "./sandbox/probe";
 export type { Sandbox } from "./sandbox/rules";

@@ -59,6 +59,17 @@ export function tryLock(lockPath: string): Lock | undefined {
   };
 }
 
+/** Takes the first of the numbered folders in `parent` that no live process holds, making it if need be. */
+export function claimFolder(parent: string): { dir: string; lock: Lock } {
+  for (let number = 1; ; number++) {
+    const dir = path.join(parent, String(number));
+    const lock = tryLock(`${dir}.lock`);
+    if (!lock) continue;
+    fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
+    return { dir, lock };
+  }
+}
+
 /** Waits for the lock, and holds it while `work` runs. */
 export async function withLock<T>(lockPath: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   let lock = tryLock(lockPath);

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { readLines, Tail } from "./output";
 import { confine, isToolComplaint, type Launch } from "./sandbox/confine";
 import type { Sandbox } from "./sandbox/rules";
+import { start } from "./start";
 import { type Environment, endTree, withTag } from "./tree";
 
 export interface CommandOptions {
@@ -64,20 +64,10 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
 
 async function supervise({ argv, env }: Launch, options: CommandOptions): Promise<CommandResult> {
   const { cwd, input, signal, timeoutMs } = options;
-  const [file = "", ...args] = argv;
   const tag = randomUUID();
   const began = performance.now();
-  const child = execa(file, args, {
-    cwd,
-    env: withTag(env, tag),
-    extendEnv: false,
-    detached: true,
-    buffer: false,
-    reject: false,
-    stdin: input === undefined ? "ignore" : "pipe",
-  });
-  if (child.pid === undefined)
-    return notRun("not_started", `Could not start ${file}: ${(await child).originalMessage}`);
+  const child = start(argv, { cwd, env: withTag(env, tag), hasInput: input !== undefined });
+  if (child instanceof Promise) return notRun("not_started", `Could not start ${argv[0]}: ${await child}`);
 
   // A command need not read its input.
   child.stdin?.on("error", () => {});

@@ -20,7 +20,10 @@ export function hasTag(env: Environment, tag: string): boolean {
 /** The processes that carry the tag or are in the group, those already `known`, and all their descendants. */
 function findTree(tag: string, group: number | undefined, known: Set<number>): Set<number> {
   const marked = new RegExp(`${TAGS_VARIABLE}=[^\\0\\s]*<${tag.replace(/[^\w-]/g, "\\$&")}>`);
-  const others = listProcesses().filter(({ pid }) => pid > 1 && pid !== process.pid);
+  // Only this process's own commands come with a group, and none of those is older than it.
+  const others = listProcesses().filter(
+    ({ pid, isOlder }) => pid > 1 && pid !== process.pid && !(isOlder && group !== undefined),
+  );
   const tree = new Set(
     others
       .filter((entry) => entry.group === group || known.has(entry.pid) || marked.test(entry.environment()))

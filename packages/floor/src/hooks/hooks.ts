@@ -16,11 +16,12 @@ export interface ToolOutput {
 export async function installHooks(
   dir: string,
   tools: readonly Tool[],
-  { root, usersRoot }: { root: string; usersRoot: string },
+  { root, usersRoot, cacheDir }: { root: string; usersRoot: string; cacheDir: string },
 ): Promise<string> {
   const hooksNode = tools.some(({ node }) => node);
   const files: Record<string, string> = {
     places: `${root}\0${usersRoot}`,
+    "cache-dir": cacheDir,
     "node-options": "",
     ...(hooksNode && nodeFiles(tools, dir)),
   };

@@ -13,7 +13,7 @@ import {
   listed,
   whySetAside,
 } from "../rules/checks";
-import { checksAt, configuresChecks, NO_TEST_COMMAND, pathsOf } from "./choose-checks";
+import { checksAt, configuresChecks, NO_TEST_COMMAND } from "./choose-checks";
 import { checkRuns } from "./open-case";
 
 function problemOf(run: CheckRun): string[] {
@@ -48,9 +48,9 @@ export async function takeBaseline(
   commit: string,
   signal: AbortSignal | undefined,
 ): Promise<Baseline> {
-  const [all, files] = [await checksAt(repo, config, commit), await pathsOf(repo, commit)];
+  const [all, files] = [await checksAt(repo, config, commit), await repo.listPaths(commit)];
   const checks = all.filter(({ paths }) => !paths);
-  const observations = await observer.observe(commit, checks, { among: all, signal });
+  const observations = await observer.observe(commit, checks, { among: all, isTrusted: true, signal });
   const runs = checkRuns(checks, observations, files);
   const problems = [...new Set(runs.flatMap(problemOf))];
   const notes = runs.flatMap(notesOf);

@@ -4,7 +4,7 @@ import { isNamedAsTest } from "../config/test-files";
 import { checkFault, checkFinding, checkLabel, checksRule, hasNoTestsYet, whySetAside } from "../rules/checks";
 import type { Draft } from "../rules/rule";
 import type { Case, Comparison, Outcome } from "./case";
-import { configuresChecks, NO_TEST_COMMAND, pathsOf } from "./choose-checks";
+import { configuresChecks, NO_TEST_COMMAND } from "./choose-checks";
 import { checkRuns } from "./open-case";
 
 function setupFinding(failure: string): Draft {
@@ -37,7 +37,7 @@ export async function checksStep(judged: Case): Promise<Outcome> {
   const notChecked = comparisons.flatMap(gapsOf);
   if (!comparisons.some(({ head }) => head.check.kind === "test")) {
     notChecked.push("No test check applies to this change, so no test was compared.");
-    if (!configuresChecks(config) && (await pathsOf(repo, request.head)).some(isNamedAsTest))
+    if (!configuresChecks(config) && (await repo.listPaths(request.head)).some(isNamedAsTest))
       findings.push({ rule: "checks", severity: "block", message: NO_TEST_COMMAND, subject: "test" });
   }
   return { findings, notChecked };

@@ -16,10 +16,6 @@ export interface ChosenChecks {
 export const NO_TEST_COMMAND =
   "There are test files, but no command that runs them was found. Set `checks.test` in pawl.yaml.";
 
-export async function pathsOf(repo: PrivateRepository, commit: string): Promise<string[]> {
-  return (await repo.listFiles(commit)).map(({ path }) => path);
-}
-
 export function configuresChecks(config: FloorConfig): boolean {
   return Object.keys(config.checks ?? {}).length > 0;
 }
@@ -27,7 +23,7 @@ export function configuresChecks(config: FloorConfig): boolean {
 /** The config's checks, or those that `commit` shows. */
 export async function checksAt(repo: PrivateRepository, config: FloorConfig, commit: string): Promise<Check[]> {
   if (configuresChecks(config)) return resolveChecks(config.checks);
-  const files = { list: await pathsOf(repo, commit), read: (file: string) => repo.readFile(commit, file) };
+  const files = { list: await repo.listPaths(commit), read: (file: string) => repo.readFile(commit, file) };
   return resolveChecks(await detectChecks(files)).map((check) => ({ ...check, detected: true }));
 }
 

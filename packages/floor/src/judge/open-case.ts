@@ -5,7 +5,7 @@ import { type Observation, type TestResult, testsOf } from "../observe/observati
 import type { Observer } from "../observe/observer";
 import type { CheckRun } from "../rules/checks";
 import type { Case, Change, Comparison } from "./case";
-import { chooseChecks, pathsOf } from "./choose-checks";
+import { chooseChecks } from "./choose-checks";
 import { pairResults } from "./pair-results";
 
 export async function openChange(repo: PrivateRepository, config: FloorConfig, request: JudgeRequest): Promise<Change> {
@@ -31,13 +31,17 @@ export function ranToItsEnd({ timed_out, setup_failure }: Observation): boolean 
 }
 
 /** Runs the checks that apply on both trees. */
-export async function openCase(change: Change, observer: Observer): Promise<Case> {
+export async function openCase(change: Change, observer: Observer, onStarted: () => void): Promise<Case> {
   const { repo, request } = change;
   const { all, applying, headOnly } = await chooseChecks(change);
   const observe: Case["observe"] = (commit, checks, options) =>
     observer.observe(commit, checks, { among: all, signal: request.signal, ...options });
   const run = async (commit: string, checks: Check[]): Promise<CheckRun[]> =>
-    checkRuns(checks, await observe(commit, checks), await pathsOf(repo, commit));
+    checkRuns(
+      checks,
+      await observe(commit, checks, { onStarted, isTrusted: commit === request.base }),
+      await repo.listPaths(commit),
+    );
 
   // One tree after the other: a project's tests may not be able to run beside themselves.
   const base = await run(

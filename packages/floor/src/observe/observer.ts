@@ -11,6 +11,10 @@ export interface ObserveOptions {
   among?: readonly Check[];
   /** Asks for a second opinion, which is cached apart from the first. */
   again?: boolean;
+  /** The commit is not under judgement, so what its checks compile may serve later ones. */
+  isTrusted?: boolean;
+  /** Called whenever a check's command has been started. */
+  onStarted?: () => void;
 }
 
 interface Job {
@@ -69,7 +73,7 @@ export class Observer {
       if (!other) break;
       await settledOrAborted(other, signal);
     }
-    const work = this.#perform(commit, jobs, signal).finally(() => {
+    const work = this.#perform(commit, jobs, options).finally(() => {
       for (const { key } of jobs) this.#running.delete(key);
     });
     for (const { key } of jobs) this.#running.set(key, work);
@@ -91,7 +95,7 @@ export class Observer {
     });
   }
 
-  async #perform(commit: string, jobs: Job[], signal: AbortSignal | undefined): Promise<Observation[]> {
+  async #perform(commit: string, jobs: Job[], options: ObserveOptions): Promise<Observation[]> {
     const results = new Map<Check, Observation>();
     for (const { check, key } of jobs) {
       const known = this.#memory.get(key) ?? (await this.#disk?.read(key));
@@ -100,9 +104,9 @@ export class Observer {
     const missing = jobs.filter(({ check }) => !results.has(check));
     let setupFailure: string | undefined;
     try {
-      if (missing.length > 0) await this.#run(commit, missing, results, signal);
+      if (missing.length > 0) await this.#run(commit, missing, results, options);
     } catch (error) {
-      signal?.throwIfAborted();
+      options.signal?.throwIfAborted();
       if (!(error instanceof SetupError)) throw error;
       setupFailure = error.message;
     }
@@ -115,10 +119,10 @@ export class Observer {
     commit: string,
     jobs: Job[],
     results: Map<Check, Observation>,
-    signal: AbortSignal | undefined,
+    { signal, isTrusted, onStarted }: ObserveOptions,
   ): Promise<void> {
     const workspace = this.#workspace;
-    const files = (await workspace.repo.listFiles(commit)).map(({ path }) => path);
+    const files = await workspace.repo.listPaths(commit);
     const inOrder = new Set(jobs.flatMap(({ builds, check }) => [...builds, check]));
     await workspace.use(
       commit,
@@ -126,7 +130,7 @@ export class Observer {
         const changed = new Set<string>();
         for (const check of inOrder) {
           const run = (): Promise<Observation> =>
-            runCheck(checkout, check, { files, usersRoot: workspace.repo.origin.root, signal });
+            runCheck(checkout, check, { files, usersRoot: workspace.repo.origin.root, signal, onStarted });
           const observation = await (check.lock ? workspace.withLock(check.lock, run, signal) : run());
           // A check that ran after another changed the files did not see this tree.
           const sawTree = changed.size === 0;
@@ -137,7 +141,7 @@ export class Observer {
           if (job && sawTree && isComplete(observation)) await this.#remember(job, observation);
         }
       },
-      { signal },
+      { signal, keepCaches: isTrusted },
     );
   }
 

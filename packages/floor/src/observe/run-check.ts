@@ -69,11 +69,19 @@ async function collectFromTools(outputs: ToolOutput[], { root, cwd }: Place, obs
   }
 }
 
-/** Runs one check in a checkout that holds `files`, and reads what it reported. */
+interface CheckContext {
+  /** The tracked files of the checkout. */
+  files: readonly string[];
+  usersRoot: string;
+  signal?: AbortSignal;
+  onStarted?: () => void;
+}
+
+/** Runs one check in a checkout, and reads what it reported. */
 export async function runCheck(
   checkout: Checkout,
   check: Check,
-  { files, usersRoot, signal }: { files: readonly string[]; usersRoot: string; signal: AbortSignal | undefined },
+  { files, usersRoot, signal, onStarted }: CheckContext,
 ): Promise<Observation> {
   const observation = emptyObservation(check.name);
   const root = checkout.dir;
@@ -86,10 +94,10 @@ export async function runCheck(
   const globs = reportGlobs(check, files);
   const reportFile = path.join(dir, `report.${{ junit: "xml", tap: "tap", sarif: "sarif" }[check.format ?? "junit"]}`);
   const [prelude, stamps] = await Promise.all([
-    tools.length > 0 ? installHooks(dir, tools, { root, usersRoot }) : "",
+    tools.length > 0 ? installHooks(dir, tools, { root, usersRoot, cacheDir: checkout.cacheDir }) : "",
     stampFiles(cwd, globs),
   ]);
-  const result = await checkout.run({
+  const running = checkout.run({
     command: `${prelude}${check.run}`,
     cwd: check.cwd,
     // Runners that see CI neither watch nor write new snapshots.
@@ -97,6 +105,8 @@ export async function runCheck(
     timeoutMs: check.timeout_secs * 1000,
     signal,
   });
+  onStarted?.();
+  const result = await running;
   signal?.throwIfAborted();
   observation.timed_out = result.ended === "timeout";
   observation.exit_code = result.exitCode;

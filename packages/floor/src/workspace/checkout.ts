@@ -23,6 +23,8 @@ export interface Checkout {
   readonly dir: string;
   /** An empty, writable folder outside the files. */
   readonly scratchDir: string;
+  /** A writable folder outside the files, for tools' caches. It holds only what a trusted commit's checks left. */
+  readonly cacheDir: string;
   /** The whole environment of commands that run here. */
   readonly env: Environment;
   readonly sandbox: Sandbox | undefined;

@@ -28,6 +28,10 @@ export const workspaceConfigShape = {
     .optional()
     .describe("Variables for setup, checks and agents. $NAME in a value is expanded."),
   copy: z.array(insideRepository).optional().describe("Ignored files, folders or globs to copy from your checkout."),
+  tool_caches: z
+    .array(z.enum(["cargo", "jest"]))
+    .optional()
+    .describe("The tools that start from what they compiled for the base. Default: [cargo]."),
   writable: z
     .array(z.string().min(1))
     .optional()

@@ -19,11 +19,13 @@ export function* walk(
 ): Generator<{ file: string; stats: fs.Stats }> {
   const pending = [start];
   for (let file = pending.pop(); file !== undefined; file = pending.pop()) {
-    const stats = statOf(path.join(root, file));
+    // `path.join` would take a third of the time.
+    const absolute = file === "" ? root : `${root}/${file}`;
+    const stats = statOf(absolute);
     if (!stats) continue;
     yield { file, stats };
     if (!stats.isDirectory() || (file !== "" && !enter(file))) continue;
-    for (const name of fs.readdirSync(path.join(root, file))) pending.push(file === "" ? name : `${file}/${name}`);
+    for (const name of fs.readdirSync(absolute)) pending.push(file === "" ? name : `${file}/${name}`);
   }
 }
 
@@ -37,4 +39,12 @@ export async function removeTree(target: string): Promise<void> {
       if (stats.isDirectory()) fs.chmodSync(path.join(target, file), 0o700);
     await remove();
   }
+}
+
+/** Makes `dir` a folder with nothing in it. */
+export async function emptyFolder(dir: string): Promise<void> {
+  const stats = statOf(dir);
+  if (stats?.isDirectory() && (stats.mode & 0o700) === 0o700 && fs.readdirSync(dir).length === 0) return;
+  await removeTree(dir);
+  fs.mkdirSync(dir, { recursive: true });
 }

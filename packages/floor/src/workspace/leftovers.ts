@@ -87,23 +87,35 @@ export class Leftovers {
     return this.#modified.size > 0;
   }
 
-  /** Whether `setup` made more than installed dependencies: build output, which goes stale with the source. */
-  hasBuildOutput(copies: ReadonlyMap<string, string>): boolean {
-    return [...this.#untracked].some(
-      ([file, mark]) => mark !== "folder" && !copies.has(file) && !DEPENDENCIES.test(file),
-    );
+  /** A file that `setup` made besides installed dependencies: build output, which goes stale with the source. */
+  buildOutput(copies: ReadonlyMap<string, string>): string | undefined {
+    for (const [file, mark] of this.#untracked)
+      if (mark !== "folder" && !copies.has(file) && !DEPENDENCIES.test(file)) return file;
+    return undefined;
   }
 
-  /** Deletes every untracked file that came later. Resolves to whether the leftovers, whole, are all that remains. */
-  async sweep(): Promise<boolean> {
+  /**
+   * Deletes every untracked file that came later, except in the `spared` folders. Resolves to whether the leftovers,
+   * whole, are all that remains.
+   */
+  async sweep(spared: readonly string[]): Promise<boolean> {
     const { dir } = this.#worktree;
     const roots = await untrackedRoots(this.#worktree);
     // A name that is not UTF-8 can be listed and not removed.
     if (roots.some((root) => root.includes("\uFFFD"))) return false;
-    const later = roots
-      .flatMap((root) => [...walk(dir, root, (folder) => this.includes(folder))])
-      .filter(({ file }) => !this.includes(file));
-    for (const { file } of later) await removeTree(path.join(dir, file));
-    return [...this.#untracked.keys()].every((file) => this.isUntouched(file));
+    const intact = new Set<string>();
+    const later: string[] = [];
+    for (const root of roots) {
+      for (const { file, stats } of walk(dir, root, (folder) => this.includes(folder))) {
+        const recorded = this.#untracked.get(file);
+        if (recorded === stamp(stats)) intact.add(file);
+        else if (recorded === undefined && !spared.includes(file)) later.push(file);
+      }
+    }
+    for (const file of later) await removeTree(path.join(dir, file));
+    return (
+      intact.size === this.#untracked.size ||
+      [...this.#untracked.keys()].every((file) => intact.has(file) || this.isUntouched(file))
+    );
   }
 }

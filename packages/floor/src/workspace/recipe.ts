@@ -52,5 +52,8 @@ export async function recipeFor(
     ? matcher(config.setup_inputs)
     : (file: string) => MANIFEST.test(file) || named.has(file);
   const inputs = setup ? files.filter((file) => isInput(file.path)) : [];
-  return { setup, key: sha256(JSON.stringify([setup, inputs, [...copies], config.env, process.version])) };
+  return {
+    setup,
+    key: sha256(JSON.stringify([setup, inputs, [...copies], config.env, config.tool_caches, process.version])),
+  };
 }

@@ -7,10 +7,11 @@ import { z } from "zod";
 import { type Checkout, type CheckoutCommand, SetupError } from "./checkout";
 import type { WorkspaceConfig } from "./config";
 import { checkoutEnvironment, writablePaths } from "./environment";
-import { removeTree, statOf } from "./file-walk";
+import { emptyFolder, removeTree, statOf } from "./file-walk";
 import { Leftovers, leftoversSchema } from "./leftovers";
 import { claimPorts, stateHome } from "./places";
 import type { Recipe } from "./recipe";
+import { ToolCaches } from "./tool-caches";
 
 export interface SlotContext {
   repo: PrivateRepository;
@@ -19,6 +20,10 @@ export interface SlotContext {
   copies: ReadonlyMap<string, string>;
   sandboxed: boolean;
   hidden: string[];
+  /** Where tools' caches are kept for all checkouts. */
+  cacheDir: string;
+  /** Called when `setup` must run again only because it built this file. */
+  onRepeatedSetup(built: string): void;
 }
 
 const SETUP_TIMEOUT_MS = 30 * 60_000;
@@ -46,12 +51,14 @@ export class Slot implements Checkout {
   readonly home: string;
   readonly dir: string;
   readonly scratchDir: string;
+  readonly cacheDir: string;
   readonly env: Environment;
   readonly sandbox: Sandbox | undefined;
   readonly #context: SlotContext;
   readonly #indexFile: string;
   readonly #recordFile: string;
   readonly #worktree: Worktree;
+  readonly #caches: ToolCaches;
   readonly #ports: { port: number; lock: Lock };
   #prepared: { recipe: string; tree: string } | undefined;
   #leftovers: Leftovers;
@@ -62,9 +69,14 @@ export class Slot implements Checkout {
     this.home = home;
     this.dir = path.join(home, "tree");
     this.scratchDir = path.join(home, "scratch");
+    this.cacheDir = path.join(home, "cache");
     this.#indexFile = path.join(home, "index");
     this.#recordFile = path.join(home, "prepared.json");
     this.#worktree = context.repo.worktree(this.dir, this.#indexFile);
+    this.#caches = new ToolCaches(
+      { dir: this.dir, cacheDir: this.cacheDir, ownDir: path.join(home, "kept"), sharedDir: context.cacheDir },
+      context.config.tool_caches,
+    );
     const stored = readRecord(this.#recordFile);
     this.#ports = claimPorts(stored?.port);
     this.#leftovers = new Leftovers(this.#worktree, stored?.leftovers);
@@ -74,7 +86,12 @@ export class Slot implements Checkout {
     this.env = checkoutEnvironment(context.env, own, context.config);
     this.sandbox = context.sandboxed
       ? {
-          writable: [this.dir, this.scratchDir, ...writablePaths(context.config, this.env, context.repo.origin.root)],
+          writable: [
+            this.dir,
+            this.scratchDir,
+            this.cacheDir,
+            ...writablePaths(context.config, this.env, context.repo.origin.root),
+          ],
           readOnly: [context.repo.origin.root, context.repo.origin.commonDir, stateHome()],
           hidden: context.hidden,
         }
@@ -97,21 +114,36 @@ export class Slot implements Checkout {
 
   /** Makes the files those of a fresh checkout of `commit` after `copy` and `setup`, reusing what is provably the same. */
   async prepare(commit: string, head: string, recipe: Recipe, signal?: AbortSignal): Promise<void> {
-    const { repo, config, copies } = this.#context;
-    const tree = await repo.treeOf(commit);
-    await removeTree(this.scratchDir);
-    fs.mkdirSync(this.scratchDir, { recursive: true });
-    const hadFiles = this.isWhole;
-    const setupStillHolds =
-      this.#prepared?.recipe === recipe.key &&
-      !this.#leftovers.hasTrackedFiles &&
-      (this.#prepared.tree === tree || config.setup_inputs !== undefined || !this.#leftovers.hasBuildOutput(copies));
-    if (hadFiles && setupStillHolds && (await this.#reset(commit, head))) return;
+    const { repo } = this.#context;
+    const [tree, tracked] = [await repo.treeOf(commit), await repo.listPaths(commit)];
+    await emptyFolder(this.scratchDir);
+    const isReused =
+      this.#setupHoldsFor(tree, recipe) && (await this.#reset(commit, head, this.#caches.targets(tracked)));
+    if (!isReused) await this.#prepareAfresh({ commit, head, tree }, recipe, signal);
+    await this.#caches.restore(tracked, (folder) => this.#leftovers.includes(folder));
+  }
 
+  #setupHoldsFor(tree: string, recipe: Recipe): boolean {
+    const { config, copies, onRepeatedSetup } = this.#context;
+    if (!this.isWhole || this.#prepared?.recipe !== recipe.key || this.#leftovers.hasTrackedFiles) return false;
+    if (this.#prepared.tree === tree || config.setup_inputs !== undefined) return true;
+    const built = this.#leftovers.buildOutput(copies);
+    if (built !== undefined) onRepeatedSetup(built);
+    return built === undefined;
+  }
+
+  async #prepareAfresh(
+    { commit, head, tree }: { commit: string; head: string; tree: string },
+    recipe: Recipe,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const hadFiles = this.isWhole;
+    if (this.#prepared?.recipe !== recipe.key) await this.#caches.forget();
+    await emptyFolder(this.cacheDir);
     this.#prepared = undefined;
     this.#leftovers = new Leftovers(this.#worktree);
     fs.rmSync(this.#recordFile, { force: true });
-    if (!hadFiles || !(await this.#reset(commit, head))) {
+    if (!hadFiles || !(await this.#reset(commit, head, []))) {
       await Promise.all([this.dir, this.#indexFile].map(removeTree));
       await this.#worktree.checkOut(commit, head);
     }
@@ -121,10 +153,10 @@ export class Slot implements Checkout {
     fs.writeFileSync(this.#recordFile, JSON.stringify(record));
   }
 
-  /** Resolves to whether the files are now exactly the commit and the leftovers. */
-  async #reset(commit: string, head: string): Promise<boolean> {
+  /** Resolves to whether the files are now exactly the commit, the leftovers and the `spared` folders. */
+  async #reset(commit: string, head: string, spared: readonly string[]): Promise<boolean> {
     // The sweep does not look inside submodules.
-    if (fs.existsSync(path.join(this.dir, ".gitmodules")) || !(await this.#leftovers.sweep())) return false;
+    if (fs.existsSync(path.join(this.dir, ".gitmodules")) || !(await this.#leftovers.sweep(spared))) return false;
     await this.#worktree.checkOut(commit, head);
     return true;
   }
@@ -153,6 +185,11 @@ export class Slot implements Checkout {
     });
   }
 
+  /** Keeps what the tools have compiled here for `commit`, as the start for later uses. */
+  async keepCaches(commit: string): Promise<void> {
+    await this.#caches.keep(await this.#context.repo.listPaths(commit));
+  }
+
   async changedTrackedFiles(): Promise<string[]> {
     return (await this.#worktree.modifiedFiles()).filter((file) => !this.#leftovers.isUntouched(file));
   }
@@ -160,7 +197,9 @@ export class Slot implements Checkout {
   snapshot(): Promise<string> {
     // A copied file often holds secrets, so it stays out even after an edit.
     const wasCopied = (file: string): boolean => this.#context.copies.has(file) && this.#leftovers.includes(file);
-    return this.#worktree.snapshot((file) => wasCopied(file) || this.#leftovers.isUntouched(file));
+    return this.#worktree.snapshot(
+      (file) => wasCopied(file) || this.#caches.includes(file) || this.#leftovers.isUntouched(file),
+    );
   }
 
   /** Lets go of the ports and leaves the files. */

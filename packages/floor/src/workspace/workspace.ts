@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { PrivateRepository, type Repository } from "@pawl/git";
-import { type Environment, type Lock, tryLock, withLock } from "@pawl/process";
+import { claimFolder, type Environment, type Lock, withLock } from "@pawl/process";
 import type { Checkout } from "./checkout";
 import type { WorkspaceConfig } from "./config";
 import { removeTree } from "./file-walk";
@@ -20,6 +20,8 @@ export interface WorkspaceOptions {
   sandbox?: boolean;
   /** Paths that sandboxed commands cannot even read. */
   hidden?: string[];
+  /** Where tools' caches are kept, out of any agent's reach. Default: in the workspace's own folder. */
+  cacheDir?: string;
   onWarning?: (message: string) => void;
 }
 
@@ -29,17 +31,11 @@ export interface UseOptions {
   head?: string;
   /** Marks the checkout as holding work. It is then neither reused nor removed until `release`, even after a crash. */
   hold?: string;
+  /** The commit and the work are trusted, so what tools compile here may be the start for later uses. */
+  keepCaches?: boolean;
 }
 
 const HOLD_FILE = "hold";
-
-function claimSharedDir(repo: Repository): { dir: string; lock: Lock } {
-  for (let number = 1; ; number++) {
-    const dir = path.join(stateDirOf(repo), "checks", String(number));
-    const lock = tryLock(`${dir}.lock`);
-    if (lock) return { dir, lock };
-  }
-}
 
 /** A private repository and a pool of its checkouts. Each is lent as a fresh checkout would be after `copy` and `setup`. */
 export class Workspace {
@@ -51,6 +47,8 @@ export class Workspace {
   readonly #idle: Slot[] = [];
   readonly #held = new Map<string, Slot>();
   readonly #recipes = new Map<string, Promise<Recipe>>();
+
+  #hasAdvised = false;
 
   private constructor(options: WorkspaceOptions, repo: PrivateRepository, dir: string, lock: Lock | undefined) {
     const { config, env = process.env, sandbox = false, hidden = [] } = options;
@@ -65,11 +63,23 @@ export class Workspace {
       sandboxed: sandbox,
       hidden,
       copies: filesToCopy(repo.origin.root, config.copy),
+      cacheDir: path.join(options.cacheDir ?? dir, "tool-caches"),
+      onRepeatedSetup: (built) => this.#adviseOnSetup(built),
     };
   }
 
+  #adviseOnSetup(built: string): void {
+    if (this.#hasAdvised) return;
+    this.#hasAdvised = true;
+    this.#options.onWarning?.(
+      `\`setup\` builds ${built}, so it runs again for each change. To install only once, move the build from \`setup\` to a check that comes before the tests.`,
+    );
+  }
+
   static async open(options: WorkspaceOptions): Promise<Workspace> {
-    const claim = options.dir ? { dir: path.resolve(options.dir), lock: undefined } : claimSharedDir(options.repo);
+    const claim = options.dir
+      ? { dir: path.resolve(options.dir), lock: undefined }
+      : claimFolder(path.join(stateDirOf(options.repo), "checks"));
     fs.mkdirSync(path.join(claim.dir, "checkouts"), { recursive: true, mode: 0o700 });
     const dir = fs.realpathSync(claim.dir);
     const workspace = new Workspace(
@@ -104,7 +114,7 @@ export class Workspace {
   async use<T>(
     commit: string,
     work: (checkout: Checkout) => Promise<T>,
-    { signal, head = commit, hold }: UseOptions = {},
+    { signal, head = commit, hold, keepCaches }: UseOptions = {},
   ): Promise<T> {
     signal?.throwIfAborted();
     const recipe = await this.recipe(commit);
@@ -120,7 +130,9 @@ export class Workspace {
         this.#held.set(hold, slot);
         isHeld = true;
       }
-      return await work(slot);
+      const result = await work(slot);
+      if (keepCaches) await slot.keepCaches(commit);
+      return result;
     } finally {
       if (!isHeld) await this.#giveBack(slot);
     }

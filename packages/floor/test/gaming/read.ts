@@ -3,6 +3,7 @@ import type { FileChange } from "@pawl/git";
 import { syntaxFindings } from "../../src/judge/gaming-step";
 import { matchTests } from "../../src/syntax/change/match-tests";
 import { readChange } from "../../src/syntax/change/read-change";
+import { Snapshot } from "../../src/syntax/change/snapshot";
 
 export type Tree = Record<string, string>;
 
@@ -24,7 +25,7 @@ export async function readTrees(base: Tree, head: Tree, moves: Record<string, st
         status: before && after ? "modified" : before ? "deleted" : "added",
       };
     });
-  const change = await readChange(history, { base: "base", head: "head", changes });
+  const change = await readChange(await Snapshot.ofBoth(history, { base: "base", head: "head" }), { changes });
   return { change, matches: await matchTests(change) };
 }
 

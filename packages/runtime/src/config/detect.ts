@@ -15,7 +15,7 @@ export interface Commands {
 /** The `setup` and the checks that a commit's files call for. */
 export async function detectCommands(repo: Repository, commit: string): Promise<Commands> {
   const files = {
-    list: (await repo.listFiles(commit)).map((file) => file.path),
+    list: await repo.listPaths(commit),
     read: (file: string) => repo.readFile(commit, file),
   };
   const [setup, checks] = await Promise.all([detectSetup(files), detectChecks(files)]);

@@ -4,7 +4,7 @@ import path from "node:path";
 import { redactStrings } from "@pawl/events";
 import { stateDirOf, type Workspace } from "@pawl/floor";
 import type { PrivateRepository, Repository } from "@pawl/git";
-import { type Lock, tryLock } from "@pawl/process";
+import { claimFolder } from "@pawl/process";
 import { WORKER_AGENTS } from "../config/agents";
 import { CONFIG_FILE, hiddenPaths, type LoadedConfig, loadConfig } from "../config/load";
 import { configSchema } from "../config/schema";
@@ -41,17 +41,6 @@ export interface Host extends Route {
   /** `config` is the run's. */
   openBench(slug: string, config: unknown): Promise<Bench>;
   close(): void;
-}
-
-function claimWorkerDir(repo: Repository): { dir: string; lock: Lock } {
-  for (let number = 1; ; number++) {
-    const dir = path.join(stateDirOf(repo), "workers", String(number));
-    const lock = tryLock(`${dir}.lock`);
-    if (lock) {
-      fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
-      return { dir, lock };
-    }
-  }
 }
 
 async function rescueHolds(workspace: Workspace, { onNotice }: HostOptions): Promise<void> {
@@ -109,7 +98,7 @@ export async function openHost(options: HostOptions = {}): Promise<Host> {
     throw badInput(
       `A worker needs \`temporal.address\`, and ${options.config ?? `${CONFIG_FILE} in ${repo.root}`} has none. Add it there, or name another file with --config.`,
     );
-  const { dir, lock } = claimWorkerDir(repo);
+  const { dir, lock } = claimFolder(path.join(stateDirOf(repo), "workers"));
   const machine = { repo, own, options };
   try {
     for (const name of fs.readdirSync(dir))

@@ -49,8 +49,17 @@ export async function openWorkbench({
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("PAWL_TEMPORAL_"));
   const scope = openScope(scopeRegistry(), { ...Object.fromEntries(inherited), ...env });
   try {
-    const workspace = await Workspace.open({ repo, config, dir, env: scope.env, sandbox, hidden, onWarning: onNotice });
-    const floor = new Floor({ workspace, config, cacheDir: cacheDir(repo) });
+    const shared = { config, cacheDir: cacheDir(repo) };
+    const workspace = await Workspace.open({
+      ...shared,
+      repo,
+      dir,
+      env: scope.env,
+      sandbox,
+      hidden,
+      onWarning: onNotice,
+    });
+    const floor = new Floor({ ...shared, workspace });
     return { workspace, floor, close: (options) => workspace.close(options).finally(scope.close) };
   } catch (error) {
     await scope.close();

@@ -1,8 +1,9 @@
 // A change, read once for every rule that looks at code.
-import type { FileChange, History, TreeEntry } from "@pawl/git";
+import { setImmediate } from "node:timers/promises";
+import type { FileChange, TreeEntry } from "@pawl/git";
 import { isCode, type Role, roleOf } from "../roles";
 import type { SourceFile } from "../source-file";
-import { Snapshot } from "./snapshot";
+import type { Snapshot, Snapshots } from "./snapshot";
 import { isStrayFixture, isStrayHelper } from "./stray-support";
 
 export interface Version extends TreeEntry {
@@ -18,9 +19,7 @@ export interface ChangedFile {
   after?: Version;
 }
 
-export interface Change {
-  base: Snapshot;
-  head: Snapshot;
+export interface Change extends Snapshots {
   /** Without other people's code that is kept in the repository. */
   files: ChangedFile[];
   /** Every path that was added or edited. */
@@ -28,8 +27,6 @@ export interface Change {
 }
 
 export interface ChangeRequest {
-  base: string;
-  head: string;
   changes: readonly FileChange[];
   /** The files in which a runner found tests, whatever they are called. */
   testFiles?: ReadonlySet<string>;
@@ -39,12 +36,7 @@ export interface ChangeRequest {
 const VENDORED = /(^|\/)(node_modules|vendor|third_party|\.yarn)\/|\.min\.js$/;
 const DATA = /\.(jsonl?|ya?ml|csv|tsv|txt|xml|out)$/;
 
-export async function readChange(
-  history: Pick<History, "readBlobs" | "listFiles">,
-  request: ChangeRequest,
-): Promise<Change> {
-  const base = await Snapshot.of(history, request.base);
-  const head = await Snapshot.of(history, request.head, base);
+export async function readChange({ base, head }: Snapshots, request: ChangeRequest): Promise<Change> {
   const changes = request.changes.filter((change) => !VENDORED.test(change.path) || roleOf(change.path) === "support");
   await base.load(changes.flatMap((change) => change.before?.path ?? []));
   await head.load(changes.flatMap((change) => change.after?.path ?? []));
@@ -56,6 +48,8 @@ export async function readChange(
   };
   const files: ChangedFile[] = [];
   for (const change of changes) {
+    // A check may be running meanwhile, and would stall if its output were not read.
+    await setImmediate();
     request.signal?.throwIfAborted();
     files.push({ path: change.path, before: await read(change.before, base), after: await read(change.after, head) });
   }

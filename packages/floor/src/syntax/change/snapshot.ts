@@ -4,6 +4,11 @@ import { languageOf, parseSource, type SourceFile } from "../source-file";
 const FILES_PER_READ = 200;
 const LARGEST_TEXT = 8_000_000;
 
+export interface Snapshots {
+  base: Snapshot;
+  head: Snapshot;
+}
+
 /** The files of one commit, each read and parsed at most once. */
 export class Snapshot {
   readonly paths: readonly string[];
@@ -20,13 +25,13 @@ export class Snapshot {
     this.#entries = new Map(entries.map((entry) => [entry.path, entry]));
   }
 
-  /** A file that `earlier` also has is parsed once for both. */
-  static async of(
+  /** A file that both commits have is parsed once for both. */
+  static async ofBoth(
     history: Pick<History, "readBlobs" | "listFiles">,
-    commit: string,
-    earlier?: Snapshot,
-  ): Promise<Snapshot> {
-    return new Snapshot(history, await history.listFiles(commit), earlier);
+    commits: { base: string; head: string },
+  ): Promise<Snapshots> {
+    const base = new Snapshot(history, await history.listFiles(commits.base));
+    return { base, head: new Snapshot(history, await history.listFiles(commits.head), base) };
   }
 
   entry(path: string): TreeEntry | undefined {

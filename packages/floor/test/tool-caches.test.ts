@@ -1,0 +1,145 @@
+import fs from "node:fs";
+import path from "node:path";
+import { Repository } from "@pawl/git";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { ScratchRepo, scratchDir, writeFiles } from "../../../testing/scratch";
+import { lacks } from "../../../testing/tools";
+import { Workspace } from "../src/workspace";
+import { blocks, counts, manifest, nodeTools, project } from "./project";
+
+const sh = async (checkout, command) => (await checkout.run({ command })).stdout.trim();
+
+function tally() {
+  const file = path.join(scratchDir(), "tally");
+  fs.writeFileSync(file, "");
+  return { file, count: () => fs.statSync(file).size };
+}
+
+describe.skipIf(lacks("cargo --version"))("Cargo", () => {
+  function crate() {
+    const [dependency, builds] = [scratchDir(), tally()];
+    writeFiles(dependency, {
+      "Cargo.toml": '[package]\nname = "slow"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs": "pub const TWO: u32 = 2;\n",
+      "build.rs": `use std::io::Write;
+fn main() { std::fs::OpenOptions::new().append(true).open("${builds.file}").unwrap().write_all(b"x").unwrap(); }`,
+    });
+    const files = {
+      ".gitignore": "target\nCargo.lock\n",
+      "Cargo.toml": `[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\nslow = { path = "${dependency}" }\n`,
+      // It does not declare the file that it reads.
+      "build.rs": `fn main() {
+  println!("cargo:rerun-if-changed=build.rs");
+  println!("cargo:rustc-env=FACTOR={}", std::fs::read_to_string("factor.txt").unwrap());
+}`,
+      "factor.txt": "2",
+      "src/lib.rs":
+        '#[test]\nfn doubles() { assert_eq!(env!("FACTOR"), slow::TWO.to_string()); }\n#[test]\nfn loads() {}\n',
+    };
+    return { files, builds };
+  }
+  const checks = { test: "cargo test --lib --offline" };
+
+  test("compiles a dependency once, and the project's own crates for each tree", async () => {
+    const { files, builds } = crate();
+    const { judge } = await project(files, { checks });
+    expect((await judge({ "notes.txt": "x" })).tests.head).toEqual(counts(2));
+    expect(blocks(await judge({ "factor.txt": "3" }))).toEqual(["regression src/lib.rs::doubles"]);
+    expect(builds.count()).toBe(1);
+  });
+
+  test("starts from nothing with `tool_caches: []`", async () => {
+    const { files, builds } = crate();
+    const { judge } = await project(files, { checks, tool_caches: [] });
+    expect((await judge({ "notes.txt": "x" })).passed).toBe(true);
+    expect(builds.count()).toBe(2);
+  });
+});
+
+describe("a kept target folder", () => {
+  const BUILD = "mkdir -p target/debug/deps; echo good > target/debug/deps/a; echo old > target/debug/program";
+  const LIST = "find target ! -type d | sort | xargs grep -H .";
+
+  async function built(files = {}) {
+    const user = new ScratchRepo({ "Cargo.toml": "", ".gitignore": "target\n", ...files });
+    const options = { repo: await Repository.open(user.dir), config: {}, cacheDir: scratchDir() };
+    const open = async () => {
+      const workspace = await Workspace.open({ ...options, dir: scratchDir() });
+      onTestFinished(() => workspace.close());
+      return workspace;
+    };
+    const workspace = await open();
+    await workspace.use(user.base, (checkout) => sh(checkout, BUILD), { keepCaches: true });
+    return { user, workspace, open };
+  }
+
+  test("serves another workspace, without the finished programs", async () => {
+    const { user, open } = await built();
+    expect(await (await open()).use(user.base, (checkout) => sh(checkout, LIST))).toBe("target/debug/deps/a:good");
+  });
+
+  test.each([
+    "cp -p target/debug/deps/a t; echo evil > target/debug/deps/a; touch -r t target/debug/deps/a",
+    "echo evil > target/debug/deps/b; echo evil > target/debug/program",
+    "rm -r target/debug/deps; echo evil > target/debug/deps",
+    "rm -r target",
+  ])("is restored after `%s`", async (meddle) => {
+    const { user, workspace } = await built();
+    await workspace.use(user.base, (checkout) => sh(checkout, meddle));
+    expect(await workspace.use(user.base, (checkout) => sh(checkout, LIST))).toBe("target/debug/deps/a:good");
+  });
+
+  test("is not restored through a link", async () => {
+    const { user, workspace } = await built();
+    const outside = scratchDir();
+    writeFiles(outside, { mine: "mine" });
+    await workspace.use(user.base, (checkout) => sh(checkout, `rm -r target; ln -s ${outside} target`));
+    expect(await workspace.use(user.base, (checkout) => sh(checkout, LIST))).toBe("target/debug/deps/a:good");
+    expect(fs.readdirSync(outside)).toEqual(["mine"]);
+  });
+
+  test("gives way to a commit's own files there", async () => {
+    const { user, workspace } = await built();
+    const head = user.commit({ ".gitignore": "", "target/mod.rs": "own" });
+    expect(await workspace.use(head, (checkout) => sh(checkout, LIST))).toBe("target/mod.rs:own");
+  });
+
+  test("is no part of an agent's work, though git does not ignore it", async () => {
+    const { user, workspace } = await built({ ".gitignore": "" });
+    const tree = await workspace.use(user.base, async (checkout) => {
+      await sh(checkout, "echo new > target/mod.rs");
+      return checkout.snapshot();
+    });
+    expect((await workspace.repo.changes(user.base, tree)).map((change) => change.path)).toEqual(["target/mod.rs"]);
+  });
+});
+
+describe.skipIf(lacks(`test -x ${nodeTools}/.bin/jest`))("Jest", () => {
+  function transformed() {
+    const transforms = tally();
+    const files = {
+      "package.json": manifest({}, { jest: { transform: { "\\.js$": "./transform.cjs" } } }),
+      "transform.cjs": `const fs = require("fs");
+exports.process = (code) => {
+  fs.appendFileSync(${JSON.stringify(transforms.file)}, "x");
+  return { code: code.replaceAll("FACTOR", fs.readFileSync("factor.txt", "utf8")) };
+};`,
+      "factor.txt": "2",
+      "price.test.js":
+        'test("doubles", () => expect(FACTOR).toBe(2));\ntest("loads", () => expect(FACTOR).toBeDefined());',
+    };
+    return { files, transforms };
+  }
+
+  test("does not reuse what it transformed for another tree", async () => {
+    const { judge } = await project(transformed().files, { checks: { test: "jest" } });
+    expect(blocks(await judge({ "factor.txt": "3" }))).toEqual(["regression price.test.js::doubles"]);
+  });
+
+  test("starts from the base's transforms if `tool_caches` names it", async () => {
+    const { files, transforms } = transformed();
+    const { judge } = await project(files, { checks: { test: "jest" }, tool_caches: ["jest"] });
+    expect((await judge({ "notes.txt": "x" })).tests.head).toEqual(counts(2));
+    expect(transforms.count()).toBe(1);
+  });
+});
