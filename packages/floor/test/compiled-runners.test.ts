@@ -21,6 +21,14 @@ describe.skipIf(lacks("go version"))("go test", () => {
       expect.stringContaining("got 6"),
     ]);
   });
+
+  test("a compile error is quoted once, and the tests that it stops are counted by file", async () => {
+    const { judge } = await project(goShop, { checks: { test: "go test ./..." } });
+    const verdict = await judge({ "price.go": swap("n * 2", "nothing") });
+    expect(blocks(verdict)).toEqual(["checks", "regression price_test.go"]);
+    expect(verdict.findings[0]?.detail?.match(/undefined: nothing/g)).toHaveLength(1);
+    expect(verdict.findings[1]?.message).toMatch(/^4 tests that passed before this change did not run/);
+  });
 });
 
 describe.skipIf(lacks("cargo --version"))("cargo test", () => {

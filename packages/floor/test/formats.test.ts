@@ -114,3 +114,10 @@ test("SARIF has a location for each result, and no link in a message", () => {
   expect(run.tool.driver.rules[run.results[0].ruleIndex].id).toBe("gaming");
   fc.assert(fc.property(hostile, (text) => JSON.parse(everywhere(text, "sarif")).runs[0].results.length === 1));
 });
+
+test("long output keeps the errors in its middle", () => {
+  const noise = Array(30).fill("building").join("\n");
+  const detail = `${noise}\nError: Cannot find module './dist'\n${noise}`;
+  const text = formatVerdict(verdictOf([{ ...finding, detail }]), "text");
+  expect(text).toMatch(/… 21 more lines\n.*Cannot find module.*\n.*… 26 more lines/);
+});

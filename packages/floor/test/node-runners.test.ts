@@ -50,7 +50,7 @@ describe("node:test", () => {
     expect(await baseline()).toMatchObject({ problems: [], tests: counts(3) });
   });
 
-  test("a file that fails on import has its tests counted as gone", async () => {
+  test("a file that fails on import has its tests named as not run", async () => {
     const { judge } = await project({ ...shop, "test/other.test.js": `${NODE_TEST}test("other", () => {});` });
     const verdict = await judge({ "src/price.js": "export const double = (;" });
     expect(blocks(verdict)).toEqual([
@@ -59,6 +59,10 @@ describe("node:test", () => {
       "regression test/price.test.js::halves",
     ]);
     expect(verdict.findings[0]?.detail).toContain("SyntaxError");
+    expect(verdict.findings[1]).toMatchObject({
+      after: "did not run",
+      message: expect.not.stringContaining("Restore"),
+    });
   });
 });
 

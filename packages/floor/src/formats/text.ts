@@ -1,3 +1,4 @@
+import { statesCause } from "../reports/cause";
 import type { Finding, Verdict } from "../verdict";
 import { factsOf, headline, inert, oneLine, placeOf, testSummary } from "./wording";
 
@@ -8,8 +9,15 @@ const LONGEST_FACT = 14;
 
 function shortened(text: string): string[] {
   const lines = text.split("\n").map((line) => (line.length > 2000 ? `${line.slice(0, 2000)}…` : line));
-  const left = lines.length - LONGEST_FACT;
-  return left > 1 ? [...lines.slice(0, LONGEST_FACT - 4), `… ${left} more lines`, ...lines.slice(-4)] : lines;
+  if (lines.length <= LONGEST_FACT + 1) return lines;
+  // The end, the first errors wherever they are, and as much of the start as then fits.
+  const places = [...lines.keys()];
+  const errors = places.filter((at) => statesCause(lines[at] ?? "")).slice(0, 4);
+  const kept = [...new Set([...places.slice(-4), ...errors, ...places])].slice(0, LONGEST_FACT).sort((a, b) => a - b);
+  return kept.flatMap((at, index) => {
+    const from = (kept[index - 1] ?? -1) + 1;
+    return at - from > 1 ? [`… ${at - from} more lines`, ...lines.slice(at, at + 1)] : lines.slice(from, at + 1);
+  });
 }
 
 // Quoted lines sit behind a bar, so that none can pass for a finding of its own, nor for a command to a CI runner.

@@ -11,7 +11,9 @@ import {
   checkLabel,
   hasNoTestsYet,
   listed,
+  oldErrorsNote,
   whySetAside,
+  withSetupAdvice,
 } from "../rules/checks";
 import { checksAt, configuresChecks, NO_TEST_COMMAND } from "./choose-checks";
 import { checkRuns } from "./open-case";
@@ -30,13 +32,12 @@ function notesOf(run: CheckRun): string[] {
   if (check.hidden || problemOf(run).length > 0) return [];
   const label = checkLabel(check);
   const failing = observation.tests.filter(({ status }) => status === "failed").map((test) => `"${fullTitle(test)}"`);
-  const broken = observation.errors.map(({ file }) => file ?? "the run itself");
   const { length: diagnostics } = observation.diagnostics;
   return [
     whySetAside(run),
     hasNoTestsYet(run) && `${label} has no tests yet.`,
     failing.length > 0 && `${label} has tests that already fail, which will block nothing: ${listed(failing)}.`,
-    broken.length > 0 && `${label} already fails outside any test in ${listed(broken)}, which will block nothing.`,
+    oldErrorsNote(check, observation.errors),
     diagnostics > 0 &&
       `${label} already has ${diagnostics} diagnostic${diagnostics === 1 ? "" : "s"}; only new ones block.`,
   ].filter((note) => typeof note === "string");
@@ -52,7 +53,7 @@ export async function takeBaseline(
   const checks = all.filter(({ paths }) => !paths);
   const observations = await observer.observe(commit, checks, { among: all, isTrusted: true, signal });
   const runs = checkRuns(checks, observations, files);
-  const problems = [...new Set(runs.flatMap(problemOf))];
+  const problems = [...new Set(runs.flatMap(problemOf))].map((problem) => withSetupAdvice(problem, config));
   const notes = runs.flatMap(notesOf);
   if (!all.some(({ kind }) => kind === "test")) {
     if (configuresChecks(config)) notes.push("No check is a test check, so no test will be compared.");

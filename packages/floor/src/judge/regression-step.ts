@@ -3,6 +3,7 @@ import { fullTitle, type TestResult, testsOf } from "../observe/observation";
 import { patternMatcher } from "../rules/allowances";
 import { pairTests } from "../rules/pair-tests";
 import { newFailures, regressionRule } from "../rules/regression";
+import { unrunFindings, unrunTests } from "../rules/unrun";
 import type { Case, Outcome } from "./case";
 import { ranToItsEnd } from "./open-case";
 
@@ -31,7 +32,17 @@ export async function regressionStep(judged: Case): Promise<Outcome> {
     judged,
     newFailures(pairing).filter((test) => !isQuarantined(test)),
   );
-  return { findings: regressionRule({ pairing, isQuarantined, flaky }) };
+  const lost = pairing.gone.filter(({ status }) => status === "passed");
+  const unrun = new Set(
+    judged.comparisons.flatMap(({ head, base }) => (base ? unrunTests(lost, head, base, judged.movedFiles) : [])),
+  );
+  const gone = lost.filter((test) => !unrun.has(test));
+  return {
+    findings: [
+      ...regressionRule({ pairing: { ...pairing, gone }, isQuarantined, flaky }),
+      ...unrunFindings([...unrun]),
+    ],
+  };
 }
 
 /** A hidden check's tests are compared like any others, but a finding says only how many went wrong. */

@@ -70,6 +70,12 @@ function narrowestFlag({ rule, file, subject, test, testChange }: Draft): string
   return testChange ? `--allow-test-change ${shellQuote(pattern)}` : `--allow ${shellQuote(`${rule}:${pattern}`)}`;
 }
 
+/** What does not block has no need to be declared. */
+function asWarning(finding: Finding): Finding {
+  const message = finding.message.replace(/\. [\w ]+, or declare the change if it is meant\.$/, ".");
+  return { ...finding, severity: "warn", message };
+}
+
 /** Turns the blocking drafts that an allowance matches into warnings, and gives the rest the flag that would. */
 export function applyAllowances(drafts: readonly Draft[], allowances: Allowances | undefined): Finding[] {
   const forTests = (allowances?.test_changes ?? []).map((value) => {
@@ -90,10 +96,10 @@ export function applyAllowances(drafts: readonly Draft[], allowances: Allowances
   const all = [...forTests, ...forRules];
   return drafts.map((draft) => {
     const { testChange: _testChange, subject: _subject, ...finding } = draft;
-    if (finding.severity === "warn") return finding;
+    if (finding.severity === "warn") return asWarning(finding);
     const allowance = all.find(({ allows }) => allows(draft));
     return allowance
-      ? { ...finding, severity: "warn", allowed_by: allowance.flag }
+      ? { ...asWarning(finding), allowed_by: allowance.flag }
       : { ...finding, allow: narrowestFlag(draft) };
   });
 }

@@ -1,8 +1,10 @@
-import type { Check } from "../config/config";
+import type { Check, FloorConfig } from "../config/config";
 import { filesUnder, isNamedAsTest, mayHoldTests } from "../config/test-files";
-import type { Observation } from "../observe/observation";
+import type { Observation, SuiteError } from "../observe/observation";
+import { statesCause } from "../reports/cause";
 import { RUNNERS } from "../runners/runners";
 import type { Draft } from "./rule";
+import { withoutSecrets } from "./secrets";
 
 /** A check, what it said of a tree, and that tree's files. */
 export interface CheckRun {
@@ -86,9 +88,18 @@ export function whySetAside(base: CheckRun | undefined): string | undefined {
   return fault ? `${checkLabel(base.check)} was detected, but is left out: before any change it ${fault}` : undefined;
 }
 
+/** A failure of `setup` at the base. Leaving the key out does not turn it off, which few would guess. */
+export function withSetupAdvice(failure: string, { setup }: FloorConfig): string {
+  return setup === undefined && failure.startsWith("The setup command")
+    ? failure.replace(/$/m, " Pawl detected this one; `setup: false` runs none.")
+    : failure;
+}
+
 /** A blocking finding about a check as a whole. */
 export function checkFinding({ check, observation }: CheckRun, fault: string): Draft {
-  const detail = [...observation.errors.slice(0, 1).map((error) => error.detail), observation.output].join("\n").trim();
+  const error = observation.errors[0]?.detail.split("\n") ?? [];
+  const said = new Set(error.filter((line) => /\w/.test(line)));
+  const detail = [...error, ...observation.output.split("\n").filter((line) => !said.has(line))].join("\n").trim();
   return {
     rule: "checks",
     severity: "block",
@@ -98,17 +109,23 @@ export function checkFinding({ check, observation }: CheckRun, fault: string): D
   };
 }
 
-function newErrors(head: CheckRun, base: Observation, movedFiles: ReadonlyMap<string, string>): Draft[] {
+/** The head's failures outside any test that the base did not have. */
+export function newErrors(head: Observation, base: Observation, movedFiles: ReadonlyMap<string, string>): SuiteError[] {
   const old = base.errors.map(({ file }) => movedFiles.get(file ?? "") ?? file);
-  return head.observation.errors.flatMap(({ file, detail }): Draft[] => {
+  return head.errors.filter(({ file }) => {
     const at = old.indexOf(file);
-    if (at >= 0) {
-      old.splice(at, 1);
-      return [];
-    }
-    const message = `${file ?? "The test run"} fails outside any test: it does not load, or a hook fails. Mend what the output shows.`;
-    return [{ rule: "checks", severity: "block", message, ...(file && { file }), subject: head.check.name, detail }];
+    if (at >= 0) old.splice(at, 1);
+    return at < 0;
   });
+}
+
+/** Failures outside any test block nothing once the base has them, but they can hide most of a suite. */
+export function oldErrorsNote(check: Check, errors: readonly SuiteError[]): string | undefined {
+  if (errors.length === 0 || check.hidden) return undefined;
+  const places = listed([...new Set(errors.map(({ file }) => file ?? "the run itself"))]);
+  const cause = errors.flatMap(({ detail }) => detail.split("\n")).find(statesCause);
+  const quoted = cause ? ` It says: ${withoutSecrets(cause).replace(/^E\s/, "").trim().slice(0, 200)}` : "";
+  return `${checkLabel(check)} already fails outside any test in ${places}. That blocks nothing, and tests there that do not run protect nothing.${quoted}`;
 }
 
 /** `base` is missing for a plain check that passed, and for a check that the base's project did not have. */
@@ -123,7 +140,10 @@ export function checksRule(
   const failedBefore = fault && base && !base.observation.setup_failure && checkFault(base) === fault;
   if (fault) return [checkFinding(head, failedBefore ? `${fault} It did so before this change too.` : fault)];
   const before = base?.observation ?? { ...observation, errors: [] };
-  const drafts = newErrors(head, before, movedFiles);
+  const drafts = newErrors(observation, before, movedFiles).map(({ file, detail }): Draft => {
+    const message = `${file ?? "The test run"} fails outside any test: it does not load, or a hook fails. Mend what the output shows.`;
+    return { rule: "checks", severity: "block", message, ...(file && { file }), subject: head.check.name, detail };
+  });
   if (hasNoTestsYet(head) && before.exit_code === 0 && observation.exit_code !== 0 && before.tests.length === 0)
     drafts.push(checkFinding(head, `${ending(observation)}, and exited with 0 before this change.`));
   if (base && head.check.kind !== "exit" && (before.timed_out || before.setup_failure)) {
