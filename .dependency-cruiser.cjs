@@ -40,7 +40,7 @@ module.exports = {
       name: "only-through-the-entry-point",
       severity: "error",
       from: { path: SOURCE },
-      to: { path: "^(packages|apps)/", pathNot: ["^$1/$2/", "^(packages|apps)/[^/]+/src/index\\.ts$"] },
+      to: { path: "^(packages|apps)/", pathNot: ["^$1/$2/", "^(packages|apps)/[^/]+/src/(index|internal)\\.ts$"] },
     },
     {
       name: "pure-packages-use-no-node-module",

@@ -54,22 +54,22 @@ importers:
   apps/cli:
     devDependencies:
       '@pawl/floor':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/floor
       '@pawl/git':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/git
       '@pawl/plan':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/plan
       '@pawl/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@pawl/server':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../server
       '@pawl/temporal':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/temporal
       '@temporalio/client':
         specifier: ^1.28.0
@@ -87,22 +87,22 @@ importers:
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)
       '@pawl/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/core
       '@pawl/events':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/events
       '@pawl/fix-loop':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/fix-loop
       '@pawl/floor':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/floor
       '@pawl/plan':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/plan
       '@pawl/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       hono:
         specifier: ^4.13.0
@@ -124,10 +124,10 @@ importers:
   packages/core:
     dependencies:
       '@pawl/fix-loop':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../fix-loop
       '@pawl/plan':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plan
       zod:
         specifier: 'catalog:'
@@ -148,10 +148,10 @@ importers:
   packages/floor:
     dependencies:
       '@pawl/git':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../git
       '@pawl/process':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../process
       '@vscode/tree-sitter-wasm':
         specifier: ^0.3.1
@@ -185,7 +185,7 @@ importers:
         specifier: ^2.12.1
         version: 2.12.1(zod@4.6.7)
       '@pawl/process':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../process
       fastest-levenshtein:
         specifier: ^1.0.16
@@ -200,7 +200,7 @@ importers:
   packages/ledger:
     dependencies:
       '@pawl/plan':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plan
       csv-parse:
         specifier: ^7.0.3
@@ -227,13 +227,13 @@ importers:
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)
       '@pawl/events':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../events
       '@pawl/harness':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../harness
       '@pawl/plan':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plan
       zod:
         specifier: 'catalog:'
@@ -244,34 +244,34 @@ importers:
   packages/runtime:
     dependencies:
       '@pawl/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@pawl/events':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../events
       '@pawl/fix-loop':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../fix-loop
       '@pawl/floor':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../floor
       '@pawl/git':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../git
       '@pawl/harness':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../harness
       '@pawl/ledger':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ledger
       '@pawl/plan':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plan
       '@pawl/planner':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../planner
       '@pawl/process':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../process
       yaml:
         specifier: 'catalog:'
@@ -283,7 +283,7 @@ importers:
   packages/temporal:
     dependencies:
       '@pawl/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runtime
       zod:
         specifier: 'catalog:'

@@ -2,8 +2,12 @@ import { defineConfig, type Options } from "tsup";
 
 const shared: Options = { format: "esm", target: "node20", platform: "node", clean: true, silent: true };
 
-/** A published library: one entry point, with types. `npm run typecheck` checks them, so the build need not. */
-export default defineConfig({ ...shared, entry: ["src/index.ts"], dts: { compilerOptions: { noCheck: true } } });
+/** A published library: its entry point and the one for its siblings, with types. `npm run typecheck` checks them, so the build need not. */
+export default defineConfig({
+  ...shared,
+  entry: ["src/{index,internal}.ts"],
+  dts: { compilerOptions: { noCheck: true } },
+});
 
 /** zod brings its messages in every language, which is half of its size. Pawl uses the English ones, which it imports apart. */
 const withoutZodLocales: NonNullable<Options["esbuildPlugins"]>[number] = {

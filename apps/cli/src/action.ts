@@ -18,7 +18,7 @@ export interface Result {
 export interface Invocation<Flags> {
   args: string[];
   flags: Flags & GlobalFlags;
-  runtime: typeof import("@pawl/runtime");
+  runtime: typeof import("@pawl/runtime/internal");
   /** Aborted by Ctrl-C, SIGTERM or a closed terminal. */
   signal: AbortSignal;
 }
@@ -50,7 +50,7 @@ export function action<Flags = object>(
 ): (this: Command) => Promise<void> {
   return async function () {
     const flags = this.optsWithGlobals() as Flags & GlobalFlags;
-    const runtime = await import("@pawl/runtime");
+    const runtime = await import("@pawl/runtime/internal");
     runtime.useTemporal(() => import("@pawl/temporal"));
     // `gc` reports how many there were. A state folder that cannot be read fails the commands that need it.
     if (this.name() !== "gc") await runtime.endStrays().catch(() => 0);

@@ -1,4 +1,4 @@
-import { faultOf } from "@pawl/runtime";
+import { faultOf } from "@pawl/runtime/internal";
 
 const STATUS_BY_CODE = {
   bad_request: 400,

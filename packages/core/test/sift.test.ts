@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sift } from "../src";
+import { sift } from "../src/internal";
 
 /** A commit is the list of the candidates that it holds. */
 async function siftModel(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { expect, test } from "vitest";
-import { activeEffects, reportOf } from "../src";
+import { activeEffects, reportOf } from "../src/internal";
 import { Schedule } from "./simulation/schedule";
 
 const SCHEDULES = 10_000;

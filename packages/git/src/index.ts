@@ -1,8 +1,6 @@
-export { GitError, withoutGitVariables } from "./command";
-export { Exchange } from "./exchange";
+export { GitError } from "./command";
 export type { AdvanceResult } from "./fast-forward";
 export type { FileChange, History, TreeEntry } from "./history";
-export { checkoutObstacles } from "./obstacles";
 export { type FileEdit, type MergeResult, PrivateRepository } from "./private-repository";
 export type { Remote } from "./remote";
 export { Repository } from "./repository";

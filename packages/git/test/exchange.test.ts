@@ -1,7 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { ScratchRepo, scratchDir } from "../../../testing/scratch";
-import { Exchange, PrivateRepository, Repository } from "../src";
+import { Exchange, PrivateRepository, Repository } from "../src/internal";
 
 const FOLDER = "refs/pawl/jobs/one";
 

@@ -1,5 +1,4 @@
 export { type AgentCall, type AgentResult, callAgent } from "./call/call-agent";
-export { agentEnvironment } from "./call/launch";
 export { type ConformanceCase, conformanceCases } from "./conformance/cases";
 export type { Arrange, Arrangement, Scenario } from "./conformance/stage";
 export { type AgentConfig, agentConfigSchema } from "./contract/agent-config";
@@ -17,7 +16,5 @@ export {
   type Usage,
   type UsageReport,
 } from "./contract/harness";
-export { type AgentDescription, describeAgent, installedHarnesses } from "./registry/describe";
 export { HarnessError } from "./registry/harness-error";
 export { type Harnesses, loadHarnesses } from "./registry/load";
-export { agentProblems } from "./registry/problems";

@@ -1,4 +1,4 @@
-import { nearest } from "@pawl/plan";
+import { nearest } from "@pawl/plan/internal";
 import type { Note } from "./events";
 import { type Ledger, notesOf, type Row } from "./ledger";
 

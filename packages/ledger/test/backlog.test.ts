@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { markdownTable, parseBacklog, parseDesign } from "../src";
+import { markdownTable, parseBacklog, parseDesign } from "../src/internal";
 
 const read = (text: string, name: string) => {
   const { cards, faults } = parseBacklog(text, name);

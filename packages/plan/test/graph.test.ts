@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { findCycles } from "../src/graph/cycles";
+import { topologicalOrder } from "../src/graph/order";
 import {
   chunkFingerprint,
   diffGraphs,
@@ -8,9 +10,7 @@ import {
   renderPlan,
   validatePlan,
   withDependents,
-} from "../src";
-import { findCycles } from "../src/graph/cycles";
-import { topologicalOrder } from "../src/graph/order";
+} from "../src/internal";
 import { chunk, planOf } from "./builders";
 
 const anyGraph = fc

@@ -3,7 +3,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { scratchDir } from "../../../testing/scratch";
-import { lockHolder, tryLock, withLock } from "../src";
+import { lockHolder, tryLock, withLock } from "../src/internal";
 
 test("a lock has one holder until it is released", () => {
   const lockPath = path.join(scratchDir(), "deep", "lock");

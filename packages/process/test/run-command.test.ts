@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { isAlive, scratchDir, until } from "../../../testing/scratch";
-import { endAbandoned, openScope, runCommand } from "../src";
+import { endAbandoned, openScope, runCommand } from "../src/internal";
 
 const pidIn = (dir) =>
   until(() => fs.existsSync(path.join(dir, "pid")) && Number(fs.readFileSync(path.join(dir, "pid"), "utf8")), "a pid");

@@ -1,5 +1,5 @@
-import type { Fault } from "@pawl/core";
-import { describeIssues } from "@pawl/plan";
+import type { Fault } from "@pawl/core/internal";
+import { describeIssues } from "@pawl/plan/internal";
 import type { z } from "zod";
 
 /** A failure whose message names the cause and the next step. `setup_error` and `plan_invalid` mean bad input. */

@@ -10,32 +10,21 @@ export {
   type AllowReport,
   allow,
   clearAllowances,
-  describeAllowance,
   listAllowances,
   type StandingAllowance,
 } from "./check/allow";
 export { type CheckOptions, type CheckPreview, type CheckReport, check, previewCheck } from "./check/check";
-export { faultOf, PawlError } from "./errors";
-export { type AgentJob, type Caller, type CallListener, type Executor, WorkerFault } from "./executor/executor";
-export { type Bench, type Host, type HostOptions, openHost } from "./executor/host";
-export { type RemoteRun, type Route, useTemporal, type Workers } from "./executor/workers";
-export type { AgentHookOptions, HookReply } from "./hooks/input";
+export { PawlError } from "./errors";
+export { useTemporal } from "./executor/workers";
 export { type HookOptions, type HookReport, installHook, uninstallHook } from "./hooks/install";
-export { type PushOptions, type PushReport, pushHook } from "./hooks/push";
-export { startHook } from "./hooks/start";
-export { stopHook } from "./hooks/stop";
-export { readIntent } from "./input/intent";
-export { readPlan } from "./input/plan";
 export { type LandOptions, type LandReport, landBranches } from "./merge-gate/land-branches";
 export { type Verification, type VerifyOptions, verify } from "./receipts/verify";
 export { type GcOptions, type GcReport, gc } from "./runs/gc";
 export { type CallRecord, type EventsOptions, listRuns, readCall, readEvents, status } from "./runs/inspect";
 export { type PlanOptions, plan } from "./runs/plan";
-export { openRuns, type RunReader, type Runs } from "./runs/reader";
 export { type ResumeOptions, resume } from "./runs/resume";
 export { type RunOptions, run } from "./runs/run";
 export { answer, cancel } from "./runs/steer";
 export type { Observer } from "./session/session";
-export { endStrays } from "./session/workbench";
 export { type DoctorFinding, type DoctorOptions, doctor } from "./setup/doctor";
 export { type InitOptions, type InitReport, init } from "./setup/init";

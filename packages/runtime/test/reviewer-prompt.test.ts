@@ -1,4 +1,4 @@
-import type { Started } from "@pawl/core";
+import type { Started } from "@pawl/core/internal";
 import { expect, test } from "vitest";
 import { singleChunkPlan } from "../src/input/plan";
 import { reviewerPrompt } from "../src/prompts/reviewer";

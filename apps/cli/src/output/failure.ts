@@ -21,7 +21,7 @@ export async function reportFailure(error: unknown, asJson: boolean): Promise<nu
   const fault =
     error instanceof CommanderError
       ? { code: "setup_error", message: usageMessage(error) }
-      : (await import("@pawl/runtime")).faultOf(error);
+      : (await import("@pawl/runtime/internal")).faultOf(error);
   if (asJson) printJson({ error: fault });
   printProgress(`pawl: ${clean(fault.message)}`);
   if (process.env.PAWL_DEBUG) console.error(error);

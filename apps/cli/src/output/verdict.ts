@@ -6,7 +6,7 @@ import { styled } from "./print";
 export async function verdictText(report: CheckReport, format: VerdictFormat): Promise<string> {
   const [{ formatVerdict }, { describeAllowance }] = await Promise.all([
     import("@pawl/floor"),
-    import("@pawl/runtime"),
+    import("@pawl/runtime/internal"),
   ]);
   return formatVerdict(report, format, { notes: report.allowances.map(describeAllowance), paint: styled });
 }

@@ -1,7 +1,7 @@
 // The run report, as far as the API promises it. A report may have more fields.
 import { limitsSchema } from "@pawl/fix-loop";
 import { verdictSchema } from "@pawl/floor";
-import { TIERS } from "@pawl/plan";
+import { TIERS } from "@pawl/plan/internal";
 import { z } from "zod";
 
 const text = z.string().nullable();

@@ -1,7 +1,7 @@
 import { runEventSchema } from "@pawl/core";
 import { redactStrings } from "@pawl/events";
-import { chunkSchema, requirementSchema } from "@pawl/plan";
-import { type RunReader, readCall } from "@pawl/runtime";
+import { chunkSchema, requirementSchema } from "@pawl/plan/internal";
+import { type RunReader, readCall } from "@pawl/runtime/internal";
 import { z } from "zod";
 import { streamEvents } from "../http/event-stream";
 import { Refusal } from "../refusal";

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as runtime from "@pawl/runtime";
+import * as runtime from "@pawl/runtime/internal";
 import type { AddBatchRequest, AnswerRequest, ResumeRequest, RunBatchesRequest, StartRequest } from "../api/requests";
 import type { Step } from "../api/views";
 import { Refusal } from "../refusal";

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { openRuns, PawlError } from "@pawl/runtime";
+import { openRuns, PawlError } from "@pawl/runtime/internal";
 import { Pilot, type PilotOptions } from "./pilot";
 import { Shelf } from "./shelf";
 

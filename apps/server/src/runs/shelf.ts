@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { faultOf, type RunReader, type RunReport, type Runs } from "@pawl/runtime";
+import { faultOf, type RunReader, type RunReport, type Runs } from "@pawl/runtime/internal";
 import { Refusal } from "../refusal";
 import { Timeline } from "./timeline";
 

@@ -1,5 +1,5 @@
 // What each event means for the timeline, in words.
-import { type EffectStart, type EventOf, kindOf, type RunEvent } from "@pawl/core";
+import { type EffectStart, type EventOf, kindOf, type RunEvent } from "@pawl/core/internal";
 import type { Step } from "../api/views";
 
 type EffectFinish = Exclude<Extract<RunEvent, { type: `${string}_finished` }>, { type: "call_finished" }>;

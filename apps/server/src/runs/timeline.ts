@@ -1,4 +1,4 @@
-import type { EventOf, RunEvent } from "@pawl/core";
+import type { EventOf, RunEvent } from "@pawl/core/internal";
 import type { LogRecord } from "@pawl/events";
 import type { Step } from "../api/views";
 import { endingOf, isEffectFinish, isEffectStart, openingOf, ownerStepOf } from "./step-words";

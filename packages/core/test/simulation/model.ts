@@ -1,6 +1,6 @@
 // A model of git, the floor and the agents, which answers the core's effects at random.
 import assert from "node:assert/strict";
-import { sift } from "../../src";
+import { sift } from "../../src/internal";
 import type { Random } from "./random";
 
 const counts = { passed: 1, failed: 0, skipped: 0 };

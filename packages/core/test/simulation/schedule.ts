@@ -11,7 +11,7 @@ import {
   reportOf,
   runEventSchema,
   shouldAbort,
-} from "../../src";
+} from "../../src/internal";
 import { Model, randomPlan } from "./model";
 import { Random } from "./random";
 

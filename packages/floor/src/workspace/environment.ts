@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { withoutGitVariables } from "@pawl/git";
+import { withoutGitVariables } from "@pawl/git/internal";
 import type { Environment } from "@pawl/process";
 import type { WorkspaceConfig } from "./config";
 

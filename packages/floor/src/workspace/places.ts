@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import os from "node:os";
 import path from "node:path";
 import type { Repository } from "@pawl/git";
-import { type Lock, tryLock } from "@pawl/process";
+import { type Lock, tryLock } from "@pawl/process/internal";
 
 const FIRST_PORT = 20_000;
 // The range ends below the ports that systems hand to outgoing connections.

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { PrivateRepository, Worktree } from "@pawl/git";
-import { type CommandResult, type Environment, type Lock, runCommand, type Sandbox } from "@pawl/process";
+import { type CommandResult, type Environment, type Lock, runCommand, type Sandbox } from "@pawl/process/internal";
 import { z } from "zod";
 import { type Checkout, type CheckoutCommand, SetupError } from "./checkout";
 import type { WorkspaceConfig } from "./config";

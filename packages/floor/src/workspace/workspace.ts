@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { PrivateRepository, type Repository } from "@pawl/git";
-import { claimFolder, type Environment, type Lock, withLock } from "@pawl/process";
+import { claimFolder, type Environment, type Lock, withLock } from "@pawl/process/internal";
 import type { Checkout } from "./checkout";
 import type { WorkspaceConfig } from "./config";
 import { removeTree } from "./file-walk";

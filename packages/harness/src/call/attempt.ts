@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { type CommandResult, type Environment, endTagged, type Sandbox, withTag } from "@pawl/process";
+import { type CommandResult, type Environment, endTagged, type Sandbox, withTag } from "@pawl/process/internal";
 import type { Harness, HarnessCall } from "../contract/harness";
 import { answerRequest } from "./answer";
 import type { AgentCall } from "./call-agent";

@@ -1,4 +1,4 @@
-import { type Environment, findProgram } from "@pawl/process";
+import { type Environment, findProgram } from "@pawl/process/internal";
 import { closest, distance } from "fastest-levenshtein";
 import { agentEnvironment } from "../call/launch";
 import type { AgentConfig } from "../contract/agent-config";

@@ -1,4 +1,4 @@
-import { findCycles, nearest } from "@pawl/plan";
+import { findCycles, nearest } from "@pawl/plan/internal";
 import type { Ledger } from "../ledger";
 
 interface Node {

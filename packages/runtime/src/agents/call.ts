@@ -1,4 +1,4 @@
-import type { AgentName } from "@pawl/core";
+import type { AgentName } from "@pawl/core/internal";
 import { isOutage, type Limits, type Resources, reachedCeiling } from "@pawl/fix-loop";
 import type { Checkout } from "@pawl/floor";
 import type { AgentConfig, AgentResult, AgentTools, Role } from "@pawl/harness";

@@ -1,8 +1,8 @@
 // What a run's planning and `pawl plan` share.
-import type { Fault } from "@pawl/core";
-import { resolveChecks } from "@pawl/floor";
+import type { Fault } from "@pawl/core/internal";
+import { resolveChecks } from "@pawl/floor/internal";
 import type { Repository } from "@pawl/git";
-import { TIERS } from "@pawl/plan";
+import { TIERS } from "@pawl/plan/internal";
 import type { PlanningRequest } from "@pawl/planner";
 import { agentChain } from "../config/agents";
 import { checksAt, namesChecks } from "../config/detect";

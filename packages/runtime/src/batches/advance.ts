@@ -1,5 +1,5 @@
 // Takes one batch as far as it goes.
-import { implementBrief, intentWithAcceptance, type Row } from "@pawl/ledger";
+import { implementBrief, intentWithAcceptance, type Row } from "@pawl/ledger/internal";
 import { chooseSandbox } from "../config/sandbox";
 import type { Config } from "../config/schema";
 import { badInput } from "../errors";

@@ -9,8 +9,8 @@ import {
   NOTE_KINDS,
   type ProjectEvent,
   parseBacklog,
-} from "@pawl/ledger";
-import { nearest } from "@pawl/plan";
+} from "@pawl/ledger/internal";
+import { nearest } from "@pawl/plan/internal";
 import { z } from "zod";
 import { loadConfig } from "../config/load";
 import type { Config } from "../config/schema";

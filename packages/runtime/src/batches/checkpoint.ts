@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { matcher } from "@pawl/floor";
+import { matcher } from "@pawl/floor/internal";
 import type { Repository } from "@pawl/git";
-import { type Checkpoint, finishedPhases, type Ledger, phasesOf, renderCheckpoint } from "@pawl/ledger";
-import { nearest } from "@pawl/plan";
+import { type Checkpoint, finishedPhases, type Ledger, phasesOf, renderCheckpoint } from "@pawl/ledger/internal";
+import { nearest } from "@pawl/plan/internal";
 import { loadConfig } from "../config/load";
 import type { Config } from "../config/schema";
 import { badInput } from "../errors";

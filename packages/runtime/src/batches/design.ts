@@ -1,5 +1,5 @@
 import path from "node:path";
-import { type DesignDecision, type ProjectEvent, parseDesign } from "@pawl/ledger";
+import { type DesignDecision, type ProjectEvent, parseDesign } from "@pawl/ledger/internal";
 import type { Plan } from "@pawl/plan";
 import { badInput } from "../errors";
 import { openRepository } from "../input/repository";

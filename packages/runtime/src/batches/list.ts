@@ -1,4 +1,4 @@
-import { holdOn, type Ledger, nextBatch, type PickRules, type Progress, type Row } from "@pawl/ledger";
+import { holdOn, type Ledger, nextBatch, type PickRules, type Progress, type Row } from "@pawl/ledger/internal";
 import type { Config } from "../config/schema";
 import { openRepository } from "../input/repository";
 import { currentConfig, type LedgerOptions } from "./backlog";

@@ -1,4 +1,4 @@
-import { holdOn, type Ledger, type PickRules, type Row } from "@pawl/ledger";
+import { holdOn, type Ledger, type PickRules, type Row } from "@pawl/ledger/internal";
 
 /** `waiting`: what has not landed only waits for the owner. */
 export type BacklogOutcome = "landed" | "waiting" | "failed" | "cancelled";

@@ -1,6 +1,6 @@
 // A batch's row, as the log of its run tells it.
-import { effectiveVerdict, type RunReport, type RunState } from "@pawl/core";
-import { NOT_STARTED, type Note, type Progress, type Row } from "@pawl/ledger";
+import { effectiveVerdict, type RunReport, type RunState } from "@pawl/core/internal";
+import { NOT_STARTED, type Note, type Progress, type Row } from "@pawl/ledger/internal";
 
 type Standing = Pick<Progress, "status"> & Partial<Progress>;
 

@@ -11,9 +11,9 @@ import {
   projectEventSchema,
   type Row,
   renderViews,
-} from "@pawl/ledger";
-import { nearest } from "@pawl/plan";
-import { withLock } from "@pawl/process";
+} from "@pawl/ledger/internal";
+import { nearest } from "@pawl/plan/internal";
+import { withLock } from "@pawl/process/internal";
 import { badInput } from "../errors";
 import { projectLogFile } from "../store/places";
 

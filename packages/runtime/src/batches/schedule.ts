@@ -1,4 +1,4 @@
-import { finishedPhases, holdOn, inPickOrder, type PickRules, type Row } from "@pawl/ledger";
+import { finishedPhases, holdOn, inPickOrder, type PickRules, type Row } from "@pawl/ledger/internal";
 import { faultOf } from "../errors";
 import { MergeQueue } from "../merge-gate/queue";
 import { notify } from "../notify";

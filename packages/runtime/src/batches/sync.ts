@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { RunEvent } from "@pawl/core";
 import type { Repository } from "@pawl/git";
-import { fixBrief, type Ledger, NOT_STARTED, type Progress, type ProjectEvent, type Row } from "@pawl/ledger";
+import { fixBrief, type Ledger, NOT_STARTED, type Progress, type ProjectEvent, type Row } from "@pawl/ledger/internal";
 import { faultOf } from "../errors";
 import { type Part, partsOf } from "./parts";
 import { joined, progressIn } from "./progress";

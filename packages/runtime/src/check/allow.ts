@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Allowances } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
-import { withLock } from "@pawl/process";
+import { withLock } from "@pawl/process/internal";
 import { z } from "zod";
 import { badInput } from "../errors";
 import { openRepository } from "../input/repository";

@@ -1,4 +1,4 @@
-import { findingSchema } from "@pawl/floor";
+import { findingSchema } from "@pawl/floor/internal";
 import type { Repository } from "@pawl/git";
 import { faultOf } from "../errors";
 import { allowancesOf } from "../runs/options";

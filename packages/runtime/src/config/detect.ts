@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { detectChecks, detectSetup } from "@pawl/floor";
+import { detectChecks, detectSetup } from "@pawl/floor/internal";
 import type { Repository } from "@pawl/git";
 import { badInput } from "../errors";
 import { pawlDir } from "../store/places";

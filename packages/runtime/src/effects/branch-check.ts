@@ -1,4 +1,4 @@
-import type { Started } from "@pawl/core";
+import type { Started } from "@pawl/core/internal";
 import { PawlError } from "../errors";
 import { moveFeature } from "../gate/branches";
 import type { Effect, EffectContext } from "./effect";

@@ -1,5 +1,5 @@
-import type { Outcome, Started } from "@pawl/core";
-import { fixBrief } from "@pawl/ledger";
+import type { Outcome, Started } from "@pawl/core/internal";
+import { fixBrief } from "@pawl/ledger/internal";
 import { coderAnswer, jsonSchemaOf, readCoderAnswer } from "../agents/answers";
 import { callThrough, metOutage, openCallOf, recover } from "../agents/call";
 import { checksAt, commandLines } from "../config/detect";

@@ -1,4 +1,4 @@
-import type { EffectKind, Outcome, Started } from "@pawl/core";
+import type { EffectKind, Outcome, Started } from "@pawl/core/internal";
 import type { Session } from "../session/session";
 
 export interface EffectContext extends Session {

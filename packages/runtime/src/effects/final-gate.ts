@@ -1,4 +1,4 @@
-import type { Outcome, Started } from "@pawl/core";
+import type { Outcome, Started } from "@pawl/core/internal";
 import type { Verdict } from "@pawl/floor";
 import { moveFeature } from "../gate/branches";
 import { abridged } from "../gate/gate";

@@ -1,4 +1,4 @@
-import type { Outcome, Started } from "@pawl/core";
+import type { Outcome, Started } from "@pawl/core/internal";
 import { moveFeature } from "../gate/branches";
 import { runGate } from "../gate/gate";
 import { chunkMergeMessage, chunkMessage } from "../gate/messages";

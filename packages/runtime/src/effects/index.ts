@@ -1,4 +1,4 @@
-import type { EffectKind } from "@pawl/core";
+import type { EffectKind } from "@pawl/core/internal";
 import { acceptance } from "./acceptance";
 import { adjudication } from "./adjudication";
 import { baseline } from "./baseline";

@@ -1,4 +1,4 @@
-import type { Outcome, RunState, Started } from "@pawl/core";
+import type { Outcome, RunState, Started } from "@pawl/core/internal";
 import { PawlError } from "../errors";
 import { findLanding, type Landing, land } from "../gate/land";
 import { landingMessage } from "../gate/messages";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Started } from "@pawl/core";
+import type { Started } from "@pawl/core/internal";
 import type { Checkout } from "@pawl/floor";
 import { makePlan, type PlannerCall } from "@pawl/planner";
 import { callIn, metOutage } from "../agents/call";

@@ -1,4 +1,4 @@
-import type { Outcome } from "@pawl/core";
+import type { Outcome } from "@pawl/core/internal";
 import { moveFeature, preserve } from "../gate/branches";
 import { chunkMergeMessage, chunkMessage } from "../gate/messages";
 import { chunkOf } from "../gate/requests";

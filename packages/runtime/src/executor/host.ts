@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { redactStrings } from "@pawl/events";
-import { stateDirOf, type Workspace } from "@pawl/floor";
+import { stateDirOf, type Workspace } from "@pawl/floor/internal";
 import type { PrivateRepository, Repository } from "@pawl/git";
-import { claimFolder } from "@pawl/process";
+import { claimFolder } from "@pawl/process/internal";
 import { WORKER_AGENTS } from "../config/agents";
 import { CONFIG_FILE, hiddenPaths, type LoadedConfig, loadConfig } from "../config/load";
 import { configSchema } from "../config/schema";

@@ -1,4 +1,4 @@
-import { type Sifted, sift } from "@pawl/core";
+import { type Sifted, sift } from "@pawl/core/internal";
 import type { JudgeRequest, Verdict, Workspace } from "@pawl/floor";
 import type { Config } from "../config/schema";
 import type { Judge } from "../executor/executor";

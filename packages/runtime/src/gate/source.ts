@@ -1,8 +1,8 @@
 // Where a landing's source branch is: here, or also on a remote.
 import path from "node:path";
-import type { Settings } from "@pawl/core";
+import type { Settings } from "@pawl/core/internal";
 import type { Remote, Repository } from "@pawl/git";
-import { withLock } from "@pawl/process";
+import { withLock } from "@pawl/process/internal";
 import type { Config } from "../config/schema";
 import { pawlDir } from "../store/places";
 

@@ -1,5 +1,5 @@
 import type { RunReport } from "@pawl/core";
-import { markdownTable, markdownText } from "@pawl/ledger";
+import { markdownTable, markdownText } from "@pawl/ledger/internal";
 import { fenced, paragraphs, section } from "../prompts/markdown";
 import { type Receipt, trailerOf } from "../receipts/receipt";
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { stateDirOf } from "@pawl/floor";
+import { stateDirOf } from "@pawl/floor/internal";
 import { PrivateRepository, type Repository } from "@pawl/git";
-import { withLock } from "@pawl/process";
+import { withLock } from "@pawl/process/internal";
 import { z } from "zod";
 import { replaceFile } from "../store/replace-file";
 import { positionSchema } from "./foreign-work";

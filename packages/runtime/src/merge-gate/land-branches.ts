@@ -1,7 +1,7 @@
 import type { Verdict } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
-import { nearest } from "@pawl/plan";
-import { lockHolder } from "@pawl/process";
+import { nearest } from "@pawl/plan/internal";
+import { lockHolder } from "@pawl/process/internal";
 import { ProjectStore } from "../batches/project-store";
 import { syncLedger } from "../batches/sync";
 import { loadConfig } from "../config/load";

@@ -1,5 +1,5 @@
 // Lands many branches at once, with the gate and the landing of a single run.
-import { firstOf, type Sifted } from "@pawl/core";
+import { firstOf, type Sifted } from "@pawl/core/internal";
 import type { Verdict } from "@pawl/floor";
 import type { ProjectStore } from "../batches/project-store";
 import { runGate, type Terms } from "../gate/gate";

@@ -1,4 +1,4 @@
-import type { Started } from "@pawl/core";
+import type { Started } from "@pawl/core/internal";
 import { answerSection, bullets, fenced, paragraphs, section } from "./markdown";
 
 /** Recorded with each ruling. Raise it when the wording below changes. */

@@ -1,4 +1,4 @@
-import type { Started } from "@pawl/core";
+import type { Started } from "@pawl/core/internal";
 import type { Plan } from "@pawl/plan";
 import { answerSection, bullets, fenced, paragraphs, section } from "./markdown";
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import type { Repository } from "@pawl/git";
-import { type Lock, lockHolder, tryLock } from "@pawl/process";
+import { type Lock, lockHolder, tryLock } from "@pawl/process/internal";
 import { badInput } from "../errors";
 import { slugOf } from "../input/slug";
 import { hasLog, ownerLock, runDir } from "../store/places";

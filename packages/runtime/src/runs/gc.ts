@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { stateDirOf } from "@pawl/floor";
+import { stateDirOf } from "@pawl/floor/internal";
 import type { Repository } from "@pawl/git";
-import { lockHolder, tryLock } from "@pawl/process";
+import { lockHolder, tryLock } from "@pawl/process/internal";
 import { faultOf } from "../errors";
 import { openRepository } from "../input/repository";
 import { equip } from "../session/equipment";

@@ -1,4 +1,4 @@
-import type { Settings } from "@pawl/core";
+import type { Settings } from "@pawl/core/internal";
 import { DEFAULT_LIMITS, type Limits, limitsSchema } from "@pawl/fix-loop";
 import { type Allowances, parseAllowances } from "@pawl/floor";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-import type { EventOf, RunReport, Settings } from "@pawl/core";
+import type { EventOf, RunReport, Settings } from "@pawl/core/internal";
 import { agentsNeeded } from "../config/agents";
 import { loadConfig, parseConfig } from "../config/load";
 import type { Config } from "../config/schema";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { RUN_FORMAT, type RunEvent, type RunReport } from "@pawl/core";
+import { RUN_FORMAT, type RunEvent, type RunReport } from "@pawl/core/internal";
 import type { Repository } from "@pawl/git";
 import type { Plan } from "@pawl/plan";
 import { z } from "zod";

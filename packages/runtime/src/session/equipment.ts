@@ -1,4 +1,4 @@
-import type { AgentName } from "@pawl/core";
+import type { AgentName } from "@pawl/core/internal";
 import { type Harnesses, loadHarnesses } from "@pawl/harness";
 import { problemsOfAgents } from "../config/agents";
 import { chooseSandbox } from "../config/sandbox";

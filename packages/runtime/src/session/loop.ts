@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { activeEffects, decide, kindOf, type OpenEffect, type RunEvent, shouldAbort } from "@pawl/core";
+import { activeEffects, decide, kindOf, type OpenEffect, type RunEvent, shouldAbort } from "@pawl/core/internal";
 import { EFFECTS } from "../effects";
 import { faultOf } from "../errors";
 import { Meters } from "./meters";

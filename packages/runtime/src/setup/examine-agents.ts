@@ -1,4 +1,10 @@
-import { type AgentConfig, type Billing, describeAgent, installedHarnesses, loadHarnesses } from "@pawl/harness";
+import {
+  type AgentConfig,
+  type Billing,
+  describeAgent,
+  installedHarnesses,
+  loadHarnesses,
+} from "@pawl/harness/internal";
 import { agentChain, agentsNeeded } from "../config/agents";
 import type { LoadedConfig } from "../config/load";
 import type { Config } from "../config/schema";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { DEFAULT_LIMITS } from "@pawl/fix-loop";
-import { installedHarnesses } from "@pawl/harness";
+import { installedHarnesses } from "@pawl/harness/internal";
 import { stringify } from "yaml";
 import { defaultAgent } from "../config/agents";
 import { type Commands, detectCommands } from "../config/detect";

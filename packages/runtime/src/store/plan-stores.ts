@@ -2,10 +2,10 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { stateDirOf } from "@pawl/floor";
+import { stateDirOf } from "@pawl/floor/internal";
 import type { Repository } from "@pawl/git";
 import type { Plan } from "@pawl/plan";
-import { type Lock, tryLock } from "@pawl/process";
+import { type Lock, tryLock } from "@pawl/process/internal";
 
 export interface PlanStore extends Lock {
   dir: string;

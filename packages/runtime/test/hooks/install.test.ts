@@ -4,7 +4,7 @@ import path from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { ScratchRepo, scratchDir } from "../../../../testing/scratch";
 import { part, STORE, STORE_CHECKS } from "../../../../testing/store";
-import { allow, installHook, pushHook, uninstallHook } from "../../src";
+import { allow, installHook, pushHook, uninstallHook } from "../../src/internal";
 
 afterEach(() => void vi.unstubAllEnvs());
 

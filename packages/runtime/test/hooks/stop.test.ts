@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { type Files, ScratchRepo, scratchDir } from "../../../../testing/scratch";
 import { BREAK_PRICE, MEND_PRICE, part, STORE, STORE_CHECKS } from "../../../../testing/store";
-import { allow, startHook, stopHook } from "../../src";
+import { allow, startHook, stopHook } from "../../src/internal";
 
 const CONFIG = { "pawl.yaml": JSON.stringify({ checks: STORE_CHECKS, sandbox: "off" }) };
 const DROP_PRICE = { "src/price": null, "spec/price": null };

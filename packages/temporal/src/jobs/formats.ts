@@ -1,5 +1,5 @@
 // What machines send each other. Temporal carries tickets, progress and receipts; jobs and replies go through git.
-import { type AgentJob, PawlError } from "@pawl/runtime";
+import { type AgentJob, PawlError } from "@pawl/runtime/internal";
 import { z } from "zod";
 
 export const FORMAT = 1;

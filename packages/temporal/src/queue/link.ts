@@ -1,6 +1,6 @@
 import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PawlError, type Route } from "@pawl/runtime";
+import { PawlError, type Route } from "@pawl/runtime/internal";
 import type { ActivityClient, Connection } from "@temporalio/client";
 import { JOB_REFS } from "../jobs/parcels";
 import { credentialsOf } from "./credentials";

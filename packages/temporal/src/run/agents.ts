@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Caller, CallListener, Executor } from "@pawl/runtime";
+import type { Caller, CallListener, Executor } from "@pawl/runtime/internal";
 import { z } from "zod";
 import { type CallWork, readFormat, type Usage } from "../jobs/formats";
 import { NO_USAGE, news, plus } from "../jobs/usage";

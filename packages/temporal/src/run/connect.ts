@@ -1,4 +1,4 @@
-import type { Route, Workers } from "@pawl/runtime";
+import type { Route, Workers } from "@pawl/runtime/internal";
 import { Link } from "../queue/link";
 import { remoteAgents } from "./agents";
 import { remoteFloor } from "./floor";

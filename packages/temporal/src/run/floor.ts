@@ -1,4 +1,4 @@
-import { type Executor, PawlError } from "@pawl/runtime";
+import { type Executor, PawlError } from "@pawl/runtime/internal";
 import { z } from "zod";
 import { readFormat, type Work } from "../jobs/formats";
 import { faultOn, type Outbox, saidOn } from "./outbox";

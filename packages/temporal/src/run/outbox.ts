@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import path from "node:path";
-import { type RemoteRun, type Route, WorkerFault } from "@pawl/runtime";
+import { type RemoteRun, type Route, WorkerFault } from "@pawl/runtime/internal";
 import { FORMAT, type Job, type Reply, readFormat, replySchema, type Work } from "../jobs/formats";
 import { folderOf, seal, unseal } from "../jobs/parcels";
 import { dispatch, follow, type Watcher } from "../queue/dispatch";

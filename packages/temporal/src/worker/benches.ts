@@ -1,4 +1,4 @@
-import { type Bench, faultOf, type Host } from "@pawl/runtime";
+import { type Bench, faultOf, type Host } from "@pawl/runtime/internal";
 import type { Job } from "../jobs/formats";
 
 // A run's next job finds `setup` done. A worker is never told that a run has ended.

@@ -1,4 +1,4 @@
-import type { Bench } from "@pawl/runtime";
+import type { Bench } from "@pawl/runtime/internal";
 import { type CallWork, FORMAT, type Job, type Progress, type Reply } from "../jobs/formats";
 import { NO_USAGE, plus } from "../jobs/usage";
 

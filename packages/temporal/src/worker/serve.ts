@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Host } from "@pawl/runtime";
+import type { Host } from "@pawl/runtime/internal";
 import { type Job, jobSchema, readFormat, ticketSchema } from "../jobs/formats";
 import { folderOf, seal, unseal } from "../jobs/parcels";
 import type { Task } from "../queue/task";

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type HostOptions, openHost, PawlError } from "@pawl/runtime";
+import { type HostOptions, openHost, PawlError } from "@pawl/runtime/internal";
 import { z } from "zod";
 import { type Lane, Link, reasonOf } from "../queue/link";
 import { Task } from "../queue/task";

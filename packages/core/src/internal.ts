@@ -1,0 +1,17 @@
+// For Pawl's other packages. What is here and not in index.ts can change in any release.
+
+export { decide, shouldAbort } from "./decide/decide";
+export { type EffectKind, type EffectStart, kindOf, type Outcome, type Started } from "./events/effects";
+export { type EventOf, RUN_FORMAT } from "./events/run-event";
+export {
+  type AgentName,
+  type Fault,
+  type PlanOutline,
+  type Review,
+  review as reviewSchema,
+  type Settings,
+} from "./events/values";
+export { type Judge, type Sifted, sift } from "./gate/sift";
+export * from "./index";
+export { effectiveVerdict, firstOf } from "./state/findings";
+export { activeEffects, type OpenEffect } from "./state/run-state";

@@ -1,0 +1,8 @@
+// For Pawl's other packages. What is here and not in index.ts can change in any release.
+
+export { resolveChecks } from "./config/config";
+export { matcher } from "./config/globs";
+export * from "./index";
+export { isTestSide } from "./syntax/roles";
+export { findingSchema } from "./verdict";
+export { detectSetup, stateDirOf, stateHome } from "./workspace";

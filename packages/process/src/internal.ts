@@ -1,0 +1,7 @@
+// For Pawl's other packages. What is here and not in index.ts can change in any release.
+
+export { findProgram } from "./find-program";
+export * from "./index";
+export { claimFolder, type Lock, lockHolder, tryLock, withLock } from "./lock";
+export { endAbandoned, openScope, type ProcessScope } from "./scope";
+export { endTagged, withTag } from "./tree";
