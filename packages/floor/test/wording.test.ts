@@ -50,3 +50,14 @@ test("a finding that is allowed does not ask for an allowance", async () => {
   );
   expect(verdict.findings[0]?.message).toBe('"cart 1" passed before this change and is now gone.');
 });
+
+test("a package that the change stops is one count for its folder, with no advice to run it by itself", async () => {
+  const tests = [1, 2, 3, 4].map((n) => [`b/test/${n}.test.js`, `${NODE_TEST}test("b ${n}", () => {});`]);
+  const files = { ...shop, ...Object.fromEntries(tests), "b/package.json": shop["package.json"], "b/built": "" };
+  const { judge } = await project(files, {
+    checks: { test: "node --test test/*.js && cat b/built && node --test b/test/*.js" },
+  });
+  const verdict = await judge({ "b/built": null });
+  expect(blocks(verdict).filter((found) => found !== "checks")).toEqual(["regression b/test"]);
+  expect(verdict.not_checked).toEqual([expect.stringMatching(/^b gave test results before this change/)]);
+});

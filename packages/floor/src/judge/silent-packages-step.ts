@@ -50,7 +50,11 @@ export async function silentPackagesStep({
     const read = (file: string): Promise<string | undefined> => repo.readFile(request.head, `${dir}/${file}`);
     const { test } = await detectChecks({ list: filesUnder(dir, files), read });
     const entry = `{ run: ${JSON.stringify(typeof test === "string" ? test : "COMMAND")}, kind: test, cwd: ${JSON.stringify(dir)} }`;
-    const message = `${dir} has tests, but gave no fresh result. To run it by itself, add to \`checks\` in pawl.yaml: ${JSON.stringify(`test-${path.posix.basename(dir)}`)}: ${entry}`;
+    const ranBefore = tests.base.some(({ file }) => file?.startsWith(`${dir}/`));
+    const message =
+      failed && ranBefore
+        ? `${dir} gave test results before this change, and gives none now. Mend what the check's output shows.`
+        : `${dir} has tests, but gave no fresh result. To run it by itself, add to \`checks\` in pawl.yaml: ${JSON.stringify(`test-${path.posix.basename(dir)}`)}: ${entry}`;
     notChecked.push(message);
     if (unjudged.includes(dir)) findings.push({ rule: "checks", severity: "block", message, subject: dir });
   }

@@ -5,7 +5,7 @@ import { type CheckRun, checkFault, listed, newErrors } from "./checks";
 import { groupBy } from "./pairing";
 import type { Draft } from "./rule";
 
-const NAMED_PER_FILE = 3;
+const NAMED = 3;
 const GO_ON = "Mend first what the `checks` finding shows.";
 
 /** Those of `gone` that a new fault of this check explains. */
@@ -31,9 +31,17 @@ export function unrunTests(
   });
 }
 
-/** They block like any lost test, but one cause must not drown in its effects, so a file's many are counted. */
+/** By file, or by folder where that has many. */
+function byPlace(tests: TestResult[]): [string, TestResult[]][] {
+  return [...groupBy(tests, ({ file = "" }) => path.posix.dirname(file))].flatMap(([dir, group]) => {
+    const files = [...groupBy(group, ({ file = "" }) => file)];
+    return files.length > NAMED && dir !== "." ? [[dir, group]] : files;
+  });
+}
+
+/** They block like any lost test, but one cause must not drown in its effects, so many are counted. */
 export function unrunFindings(tests: TestResult[]): Draft[] {
-  return [...groupBy(tests, ({ file }) => file ?? "")].flatMap(([file, group]): Draft[] => {
+  return byPlace(tests).flatMap(([file, group]): Draft[] => {
     const draft = {
       rule: "regression",
       severity: "block",
@@ -43,7 +51,7 @@ export function unrunFindings(tests: TestResult[]): Draft[] {
       testChange: true,
     } as const;
     const titles = group.map(fullTitle);
-    if (titles.length <= NAMED_PER_FILE)
+    if (titles.length <= NAMED)
       return titles.map((test) => ({
         ...draft,
         test,
