@@ -85,7 +85,7 @@ test("a batch that spans repositories lands in the other first, and bumps its pi
   });
   await add(world, "a", "--repos", "api");
   const waiting = await world.pawl("batch", "run", "--all", "--no-plan");
-  expect([waiting.code, byId(waiting.json).a.next]).toEqual([3, expect.stringContaining(`--repo '${api.dir}'`)]);
+  expect([waiting.code, byId(waiting.json).a.next]).toEqual([3, expect.stringContaining(`--repo ${api.dir}`)]);
   await world.pawl("answer", "a", "Q-1", "/tax", "--repo", api.dir);
   const { code, stderr } = await world.pawl("batch", "run", "--all");
   expect(code, stderr).toBe(0);

@@ -8,7 +8,7 @@ export const blob = z.string().min(1);
 export const tier = z.enum(TIERS);
 /** A key of `agents` in the config. */
 export const agentName = z.enum([...TIERS, "planner", "scout", "reviewer", "decider"]);
-export const limitName = limitsSchema.keyof();
+const limitName = limitsSchema.keyof();
 
 export const stoppedStatus = z.enum([
   "merged",

@@ -15,7 +15,7 @@ interface Line {
   end: number;
 }
 
-export function sizeOf(file: string): number {
+function sizeOf(file: string): number {
   return fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 }
 

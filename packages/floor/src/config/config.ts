@@ -1,13 +1,9 @@
 import path from "node:path";
 import { z } from "zod";
 import { workspaceConfigShape } from "../workspace/config";
+import { glob, insideRepository } from "./paths";
 
 const command = z.string().trim().min(1);
-const glob = z.string().min(1).max(4096);
-const insideRepository = glob.refine(
-  (file) => !path.isAbsolute(file) && !path.normalize(file).split("/").includes(".."),
-  "must be a path inside the repository",
-);
 
 const checkSchema = z
   .strictObject({

@@ -1,7 +1,8 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { shellQuote } from "@pawl/process/internal";
 import { nodeFiles } from "./node";
-import { shellLibrary, shellQuote } from "./shell";
+import { shellLibrary } from "./shell";
 import type { Tool } from "./tool";
 
 /** One run of one tool, as its hook left it. */

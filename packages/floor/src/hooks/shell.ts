@@ -1,6 +1,4 @@
-export function shellQuote(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
+import { shellQuote } from "@pawl/process/internal";
 
 /** Shell functions for the prelude and the shims. `$pawl` is the hooks' folder. */
 export function shellLibrary(dir: string, nodeOptions: string): string {

@@ -10,11 +10,11 @@ import {
   checkFinding,
   checkLabel,
   hasNoTestsYet,
-  listed,
   oldErrorsNote,
   whySetAside,
   withSetupAdvice,
 } from "../rules/checks";
+import { listed } from "../rules/listed";
 import { checksAt, configuresChecks, NO_TEST_COMMAND } from "./choose-checks";
 import { checkRuns } from "./open-case";
 

@@ -7,6 +7,7 @@ import { specialCases } from "../rules/gaming/special-cases";
 import { editedFixtures, weakenedHelpers } from "../rules/gaming/support";
 import { bareSuppressions } from "../rules/gaming/suppressions";
 import { swappedLibraries } from "../rules/gaming/test-libraries";
+import { listed } from "../rules/listed";
 import type { Draft } from "../rules/rule";
 import { isCode, isFixture } from "../syntax/roles";
 import { languageOf } from "../syntax/source-file";
@@ -35,8 +36,6 @@ function gapsOf({ change, matches }: Code): string[] {
   const code = change.files.flatMap(({ after }) =>
     after && isCode(after.path) && !isFixture(after.path) ? [after] : [],
   );
-  const listed = (items: string[]): string =>
-    `${items.slice(0, 5).join(", ")}${items.length > 5 ? ` and ${items.length - 5} more` : ""}`;
   const foreign = code.filter((file) => !languageOf(file.path));
   const kinds = [...new Set(foreign.map((file) => path.posix.extname(file.path)))];
   const unread = code.filter((file) => languageOf(file.path) && !file.source?.clean).map((file) => file.path);

@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { Environment } from "@pawl/process";
 import type { Check } from "../config/config";
 import { parseJson } from "../reports/text";
+import { sha256 } from "../sha256";
 import { OBSERVATION_VERSION, type Observation, observationSchema } from "./observation";
 
 const PROGRAMS = "node npm pnpm yarn bun python python3 pytest uv ruff go cargo rustc java mvn gradle cc".split(" ");
@@ -48,7 +49,7 @@ export function cacheKey(
 ): string {
   const what = ({ run, cwd, kind, format, report, hidden }: Check): unknown => [run, cwd, kind, format, report, hidden];
   const parts = [OBSERVATION_VERSION, tree, recipe, what(check), prior.map(what), toolchain(check.run, env)];
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  return sha256(JSON.stringify(parts));
 }
 
 /** Observations on disk. It only saves time, so a file that cannot be read or written is a miss. */

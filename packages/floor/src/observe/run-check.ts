@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { Check } from "../config/config";
@@ -13,6 +12,7 @@ import { editableInstalls } from "../runners/editable-installs";
 import { jvm, jvmReports, placeByClassName } from "../runners/jvm";
 import { RUNNERS } from "../runners/runners";
 import { taskRunners } from "../runners/task-runners";
+import { sha256 } from "../sha256";
 import type { Checkout } from "../workspace/checkout";
 import { collect, type Place, portable } from "./collect";
 import { foreignLinks } from "./foreign-links";
@@ -36,8 +36,7 @@ function reportGlobs(check: Check, files: readonly string[]): string[] {
 
 /** Leaves what the rules need to compare two trees, and nothing that says what the check asks. */
 function concealed(observation: Observation): Observation {
-  const hash = (value: unknown): string =>
-    createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
+  const hash = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 12);
   return {
     ...observation,
     output: "",

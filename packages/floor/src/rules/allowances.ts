@@ -1,6 +1,6 @@
+import { shellQuote } from "@pawl/process/internal";
 import type { Allowances } from "../api";
 import { literalGlob, matcher } from "../config/globs";
-import { shellQuote } from "../hooks/shell";
 import { type Finding, findingSchema } from "../verdict";
 import type { Draft } from "./rule";
 

@@ -3,6 +3,7 @@ import { filesUnder, isNamedAsTest, mayHoldTests } from "../config/test-files";
 import type { Observation, SuiteError } from "../observe/observation";
 import { statesCause } from "../reports/cause";
 import { RUNNERS } from "../runners/runners";
+import { listed } from "./listed";
 import type { Draft } from "./rule";
 import { withoutSecrets } from "./secrets";
 
@@ -18,10 +19,6 @@ const REPORT_ADVICE =
 
 export function checkLabel({ name, run, hidden }: Check): string {
   return hidden ? `The hidden check "${name}"` : `The check "${name}" (\`${run}\`)`;
-}
-
-export function listed(names: string[]): string {
-  return `${names.slice(0, 5).join(", ")}${names.length > 5 ? ` and ${names.length - 5} more` : ""}`;
 }
 
 function ending({ exit_code }: Observation): string {

@@ -1,7 +1,8 @@
 // Old tests that gave no result because something broke before they could run. Nobody deleted them.
 import path from "node:path";
 import { fullTitle, type TestResult } from "../observe/observation";
-import { type CheckRun, checkFault, listed, newErrors } from "./checks";
+import { type CheckRun, checkFault, newErrors } from "./checks";
+import { listed } from "./listed";
 import { groupBy } from "./pairing";
 import type { Draft } from "./rule";
 

@@ -1,12 +1,7 @@
-import path from "node:path";
 import { z } from "zod";
+import { insideRepository } from "../config/paths";
 
 const command = z.string().trim().min(1);
-
-const insideRepository = z
-  .string()
-  .min(1)
-  .refine((file) => !path.isAbsolute(file) && !file.split("/").includes(".."), "must be a path inside the repository");
 
 export const workspaceConfigShape = {
   setup: z

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { Worktree } from "@pawl/git";
 import { z } from "zod";
+import { sha256 } from "../sha256";
 import { removeTree, statOf, walk } from "./file-walk";
 
 export const leftoversSchema = z.object({
@@ -26,7 +26,7 @@ function stamp(stats: fs.Stats): string {
 function contentHash(file: string): string {
   const stats = statOf(file);
   if (stats?.isSymbolicLink()) return `link ${fs.readlinkSync(file)}`;
-  return stats?.isFile() ? `${stats.mode} ${createHash("sha256").update(fs.readFileSync(file)).digest("hex")}` : "gone";
+  return stats?.isFile() ? `${stats.mode} ${sha256(fs.readFileSync(file))}` : "gone";
 }
 
 async function untrackedRoots(worktree: Worktree): Promise<string[]> {

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import os from "node:os";
 import path from "node:path";
 import type { Repository } from "@pawl/git";
 import { type Lock, tryLock } from "@pawl/process/internal";
+import { sha256 } from "../sha256";
 
 const FIRST_PORT = 20_000;
 // The range ends below the ports that systems hand to outgoing connections.
@@ -19,7 +19,7 @@ export function stateHome(): string {
 
 /** Pawl's folder for one repository: its checkouts and its cache. */
 export function stateDirOf(repo: Repository): string {
-  return path.join(stateHome(), "repos", createHash("sha256").update(repo.commonDir).digest("hex").slice(0, 12));
+  return path.join(stateHome(), "repos", sha256(repo.commonDir).slice(0, 12));
 }
 
 /** The path of a lock that every Pawl process of this user shares. */

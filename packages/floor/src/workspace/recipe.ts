@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { PrivateRepository } from "@pawl/git";
 import picomatch from "picomatch";
 import { matcher } from "../config/globs";
+import { sha256 } from "../sha256";
 import type { WorkspaceConfig } from "./config";
 import { detectSetup } from "./detect-setup";
 import { walk } from "./file-walk";
@@ -16,8 +16,6 @@ export interface Recipe {
 
 const MANIFEST =
   /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|\.(npmrc|yarnrc(\.yml)?|nvmrc|tool-versions|python-version)|bun\.lockb|[^/]*\.lock|pyproject\.toml|setup\.(py|cfg)|[^/]*requirements[^/]*\.txt|Pipfile|environment\.ya?ml|go\.(mod|sum|work)|Cargo\.toml|Gemfile|[^/]*\.gemspec|composer\.json|pom\.xml|[^/]*\.gradle(\.kts)?|[^/]*\.csproj|mix\.exs|Makefile|[^/]*\.(patch|prisma))$/;
-
-const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
 
 /** The files in the user's checkout that the `copy` entries name, each with the hash of its content. */
 export function filesToCopy(root: string, entries: string[] = []): Map<string, string> {

@@ -1,7 +1,8 @@
 // What Cargo and Jest compiled for a trusted commit. Each use of a checkout starts from that, and from nothing later.
-import { createHash } from "node:crypto";
+
 import fs from "node:fs";
 import path from "node:path";
+import { sha256 } from "../sha256";
 import type { WorkspaceConfig } from "./config";
 import { emptyFolder, removeTree, statOf } from "./file-walk";
 import { type CachePlaces, keepCache, restoreCache } from "./kept-cache";
@@ -45,7 +46,7 @@ export class ToolCaches {
 
   #cargo(target: string): CachePlaces {
     const { dir, ownDir, sharedDir } = this.#places;
-    const name = `cargo-${createHash("sha256").update(target).digest("hex").slice(0, 12)}`;
+    const name = `cargo-${sha256(target).slice(0, 12)}`;
     return { folder: path.join(dir, target), store: path.join(sharedDir, name), marker: path.join(ownDir, name) };
   }
 

@@ -22,7 +22,7 @@ function child(schema: Schema, key: PropertyKey): Schema[] {
   return inner ? [inner] : [];
 }
 
-export function schemasAt(root: Schema, path: readonly PropertyKey[]): Schema[] {
+function schemasAt(root: Schema, path: readonly PropertyKey[]): Schema[] {
   return path.reduce<Schema[]>(
     (schemas, key) => schemas.flatMap((schema) => child(schema, key)).flatMap(alternatives),
     alternatives(root),

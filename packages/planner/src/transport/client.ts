@@ -1,3 +1,5 @@
+import { shellQuote } from "@pawl/harness/internal";
+
 export const TOOL_SOCKET = "tool.sock";
 export const MCP_SOCKET = "mcp.sock";
 
@@ -32,6 +34,5 @@ if (isMcp) {
 `;
 
 export function launcherSource(program: string[]): string {
-  const words = program.map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
-  return `#!/bin/sh\nexec ${words.join(" ")} "$@"\n`;
+  return `#!/bin/sh\nexec ${program.map(shellQuote).join(" ")} "$@"\n`;
 }

@@ -1,7 +1,7 @@
 import type { Usage } from "@pawl/harness";
 import type { RunStore } from "../store/run-store";
 
-export function addUsage(sum: Usage | undefined, delta: Usage): Usage {
+function addUsage(sum: Usage | undefined, delta: Usage): Usage {
   const isPriced = sum?.cost_usd !== undefined || delta.cost_usd !== undefined;
   return {
     input_tokens: (sum?.input_tokens ?? 0) + delta.input_tokens,

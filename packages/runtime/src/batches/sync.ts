@@ -1,8 +1,10 @@
 // Keeps the ledger's log level with the logs of its runs.
+
 import { isDeepStrictEqual } from "node:util";
 import type { RunEvent } from "@pawl/core";
 import type { Repository } from "@pawl/git";
 import { fixBrief, type Ledger, NOT_STARTED, type Progress, type ProjectEvent, type Row } from "@pawl/ledger/internal";
+import { shellQuote } from "@pawl/process/internal";
 import { faultOf } from "../errors";
 import { type Part, partsOf } from "./parts";
 import { joined, progressIn } from "./progress";
@@ -43,7 +45,7 @@ function rowProgress(ledger: Ledger, row: Row, parts: Part[]): Progress | undefi
   if (latest && hasLostItsLog(ledger, row, latest)) return progressAfterLoss(row, latest);
   const progress = [...started, ...(current && !current.progress ? [NOT_STARTED] : [])].reduce(joined);
   if (!current?.name || !progress.next) return progress;
-  return { ...progress, next: `${progress.next} --repo '${current.repo.root.replaceAll("'", "'\\''")}'` };
+  return { ...progress, next: `${progress.next} --repo ${shellQuote(current.repo.root)}` };
 }
 
 async function newBriefs(project: ProjectStore, row: Row, { name, store }: Part): Promise<ProjectEvent[]> {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Allowances } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
-import { withLock } from "@pawl/process/internal";
+import { shellQuote, withLock } from "@pawl/process/internal";
 import { z } from "zod";
 import { badInput } from "../errors";
 import { openRepository } from "../input/repository";
@@ -68,13 +68,9 @@ export function withStanding(given: Allowances, standing: readonly StandingAllow
   });
 }
 
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
-
 export function describeAllowance({ flag, value, reason, branch, time = "", commit = "" }: StandingAllowance): string {
   const source = branch ? `on ${branch} since ${time.slice(0, 10)}` : `by commit ${commit.slice(0, 7)}`;
-  return `Allowed ${source}: ${flag} ${shellWord(value)} (${reason})`;
+  return `Allowed ${source}: ${flag} ${shellQuote(value)} (${reason})`;
 }
 
 function entriesOf(flags: Tuning): Pick<StandingAllowance, "flag" | "value">[] {
@@ -143,7 +139,7 @@ export async function clearAllowances(options: Omit<AllowOptions, "reason"> = {}
     const unknown = named.find((entry) => without(old, [entry]).length === old.length);
     if (unknown)
       throw badInput(
-        `${unknown.flag} ${shellWord(unknown.value)} is not recorded on ${branch}. \`pawl allow --list\` shows what is.`,
+        `${unknown.flag} ${shellQuote(unknown.value)} is not recorded on ${branch}. \`pawl allow --list\` shows what is.`,
       );
     return named.length === 0 ? [] : without(old, named);
   });

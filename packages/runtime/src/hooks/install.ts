@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Repository } from "@pawl/git";
-import { shellWord } from "../check/allow";
+import { shellQuote } from "@pawl/process/internal";
 import { type Confirm, confirmDetected } from "../config/detect";
 import { loadConfig } from "../config/load";
 import { asBadInput, badInput } from "../errors";
@@ -63,7 +63,7 @@ export async function installHook(options: HookOptions): Promise<HookReport> {
   const { config } = await loadConfig(repo, { file, label: "HEAD" });
   const head = await repo.resolve("HEAD");
   if (head) await confirmDetected(repo, head, config, options.confirm);
-  const command = file === undefined ? program : `${program} --config ${shellWord(path.resolve(file))}`;
+  const command = file === undefined ? program : `${program} --config ${shellQuote(path.resolve(file))}`;
   const edit = target === "git" ? installGit(repo, command) : installClaude(repo, command, options.local);
   return { target, ...(await asBadInput(edit)) };
 }

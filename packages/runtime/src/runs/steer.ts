@@ -16,7 +16,7 @@ const POLL_MS = 100;
 const PATIENCE_MS = 120_000;
 
 /** Settles a run that no process owns: its strays are ended, and the work in its checkouts goes onto branches. */
-export async function settleAbandoned(store: RunStore): Promise<RunReport> {
+async function settleAbandoned(store: RunStore): Promise<RunReport> {
   const config = await frozenConfig(store);
   const equipment = await equip({ ...config, plugins: [] }, store.repo.root, []);
   return drive(store, equipment, [await plainResume(store), { type: "cancel_requested" }], {});

@@ -1,7 +1,9 @@
 // What the base's tests said of the head's source.
+
 import path from "node:path";
 import { fullTitle, type SuiteError, type TestResult } from "../../observe/observation";
 import type { ChangedFile } from "../../syntax/change/read-change";
+import { listed } from "../listed";
 import type { Draft } from "../rule";
 
 export interface Loss {
@@ -15,13 +17,6 @@ export interface Loss {
 }
 
 const GO_ON = "Mend the source, or declare the change if it is meant.";
-
-function listed(files: ChangedFile[]): string {
-  return `${files
-    .slice(0, 3)
-    .map((file) => file.path)
-    .join(", ")}${files.length > 3 ? ` and ${files.length - 3} more` : ""}`;
-}
 
 export function fileDraft(file: ChangedFile, message: string): Draft {
   return { rule: "gaming", severity: "block", message, file: file.path, testChange: true, subject: file.before?.path };
@@ -53,7 +48,10 @@ export function replayRule(losses: Loss[], restored: ChangedFile[], errors: Suit
     return {
       rule: "gaming",
       severity: "block",
-      message: `"${fullTitle(before)}" passes only because ${listed(causes)} changed: as the base had it, it ${replayed?.status === "skipped" ? "is skipped" : "fails"} on this source. ${GO_ON}`,
+      message: `"${fullTitle(before)}" passes only because ${listed(
+        causes.map((file) => file.path),
+        3,
+      )} changed: as the base had it, it ${replayed?.status === "skipped" ? "is skipped" : "fails"} on this source. ${GO_ON}`,
       ...(now.file && { file: now.file }),
       ...(now.line && { line: now.line }),
       test: fullTitle(now),

@@ -118,7 +118,7 @@ function docTest({ item, comments, start, end }: DocBlock, file: Parsed): TestDe
 }
 
 /** A test-only item that stands in for one that the real build has is source, not test. */
-export function isStandIn(node: Node, siblings: Node[]): boolean {
+function isStandIn(node: Node, siblings: Node[]): boolean {
   return (
     node.kind !== "import" && siblings.some((other) => testOnly(other) === false && nameOf(other) === nameOf(node))
   );
