@@ -46,7 +46,7 @@ function git(clone, ...args) {
 function check({ path: repo, config }, commit, allowTestChange = []) {
   return runtime
     .check({ repo, config, base: `${commit}^`, head: commit, allowTestChange })
-    .catch((error) => ({ error: runtime.faultOf(error) }));
+    .catch((error) => ({ error: { code: error.code, message: error.message } }));
 }
 
 /** The values of the `--allow-test-change` flags that a verdict prints, as a shell reads them. */
