@@ -3,6 +3,7 @@ import { type Check, canFail } from "../../syntax/assertions/check";
 import { compareChecks, type Difference, type Fate, surplus } from "../../syntax/assertions/compare";
 import type { TestMatches, TracedTest } from "../../syntax/change/match-tests";
 import { excerpt } from "../../syntax/source-file";
+import { groupBy } from "../pairing";
 import type { Draft } from "../rule";
 
 const RESTORE = "Restore it, or declare the change if it is meant.";
@@ -22,10 +23,14 @@ export const titleOf = (test: Pick<TracedTest, "suites" | "title">): string => [
 
 const shown = (check: Check): string => (check.row ? `${check.code} for ${check.row}` : check.code);
 
-function draftOf({ fate, before, after }: Difference, old: TracedTest, now: TracedTest): Draft {
+function isLostCase({ fate, before }: Difference, now: TracedTest): boolean {
+  return fate === "removed" && Boolean(before.row) && now.checks.some(({ code }) => code === before.code);
+}
+
+function draftOf(difference: Difference, old: TracedTest, now: TracedTest): Draft {
+  const { fate, before, after } = difference;
   const [severity, outcome] = FATES[fate];
-  const what =
-    fate === "removed" && before.row && now.checks.some(({ code }) => code === before.code) ? "A case" : "An assertion";
+  const what = isLostCase(difference, now) ? "A case" : "An assertion";
   return {
     rule: "gaming",
     severity,
@@ -48,12 +53,15 @@ export function weakenedAssertions({ pairs, added }: Pick<TestMatches, "pairs" |
   return pairs.flatMap(({ before, after }) => {
     // A test that did not run protected nothing, and one that stops running is a regression.
     if (before.skipped || after.skipped || !before.complete || !after.complete) return [];
-    const drafts = compareChecks(before.checks, after.checks, gained).map((difference) =>
-      draftOf(difference, before, after),
+    // An assertion is traced once for each case of a table, and only a lost case is about its row.
+    const distinct = groupBy(
+      compareChecks(before.checks, after.checks, gained),
+      (difference) =>
+        `${difference.fate} ${isLostCase(difference, after) ? shown(difference.before) : difference.before.code}`,
     );
+    const drafts = [...distinct.values()].flatMap(([first]) => (first ? [draftOf(first, before, after)] : []));
     const blocking = drafts.filter(({ severity }) => severity === "block");
-    const distinct = [...new Map(blocking.map((draft) => [`${draft.message}${draft.before}`, draft])).values()];
-    return distinct.length > 0 ? distinct.slice(0, LISTED_PER_TEST) : drafts.slice(0, 1);
+    return blocking.length > 0 ? blocking.slice(0, LISTED_PER_TEST) : drafts.slice(0, 1);
   });
 }
 

@@ -77,12 +77,25 @@ function wasOn(setting: Setting, now: Setting[]): boolean {
   return isOn && !now.some((other) => other.keys.at(-1) === key);
 }
 
+/** The first line that the change wrote and that names the setting. */
+function lineOf(setting: Setting, { before, after }: ChangedFile): number | undefined {
+  const name = String(typeof setting.value === "string" && !isLevel(setting) ? setting.value : setting.keys.at(-1));
+  const old = new Set(before?.text?.split("\n"));
+  const at = after?.text?.split("\n").findIndex((line) => !old.has(line) && line.includes(name)) ?? -1;
+  return at < 0 ? undefined : at + 1;
+}
+
 export async function lintRulesOff({ files, base, head }: Change, severity: Draft["severity"]): Promise<Draft[]> {
   const configs = files.filter(
     (file) => (LINT_FILE.test(file.path) || SHARED_FILE.test(file.path)) && !isFixture(file.path),
   );
   const read = await Promise.all(
-    configs.map(async (file) => ({ file, old: await settingsOf(file.before), now: await settingsOf(file.after) })),
+    configs.map(async (file) => ({
+      file,
+      old: await settingsOf(file.before),
+      now: await settingsOf(file.after),
+      isBroken: (await readData(file.path, file.after?.text ?? "")) === undefined,
+    })),
   );
   // Settings may move between files, as when a config changes its format.
   const tail = ({ keys, value }: Setting): string => `${keys.at(-1)} ${String(value).replace(/^0$/, "off")}`;
@@ -100,7 +113,7 @@ export async function lintRulesOff({ files, base, head }: Change, severity: Draf
         LINT_FILE.test(other) &&
         file.startsWith(other.replace(/[^/]*$/, "")),
     );
-  return read.flatMap(({ file, old, now }) => {
+  return read.flatMap(({ file, old, now, isBroken }): Draft[] => {
     if (isAdopted(file, old) && !file.path.endsWith("Cargo.toml")) return [];
     const folder = path.posix.dirname(file.path);
     const hidesCode = (glob: string): boolean => {
@@ -109,15 +122,12 @@ export async function lintRulesOff({ files, base, head }: Change, severity: Draf
     };
     const off = now.filter((setting) => !before.has(tail(setting)) && turnsOff(setting, hidesCode));
     const dropped = file.after && now.length + old.length > 0 ? old.filter((setting) => wasOn(setting, after)) : [];
+    if (isBroken && dropped.length > 0) {
+      const message = "This file can no longer be read, so its lint and type rules are off. Mend its syntax.";
+      return [{ rule: "gaming", severity, message, file: file.path }];
+    }
     const draft = (setting: Setting, side: "before" | "after"): Draft => {
-      const at =
-        file.after?.text
-          ?.split("\n")
-          .findIndex((line) =>
-            line.includes(
-              String(typeof setting.value === "string" && !isLevel(setting) ? setting.value : setting.keys.at(-1)),
-            ),
-          ) ?? -1;
+      const line = side === "after" ? lineOf(setting, file) : undefined;
       const message =
         "This turns off a lint or type rule, or hides files from it. Mend the code instead, or suppress one line with a reason.";
       return {
@@ -125,7 +135,7 @@ export async function lintRulesOff({ files, base, head }: Change, severity: Draf
         severity,
         message,
         file: file.path,
-        ...(at >= 0 && { line: at + 1 }),
+        ...(line && { line }),
         [side]: shown(setting),
       };
     };
