@@ -6,7 +6,8 @@ import { addTuningFlags, limitsOf, type TuningFlags, wholeNumber } from "../flag
 import { EXIT } from "../output/exit-codes";
 import { ledgerText } from "../output/ledger";
 import { Narrator } from "../output/narrator";
-import { oneLine, printNotice, printProgress, styled } from "../output/print";
+import { printNotice, printProgress, styled } from "../output/print";
+import { endingOf } from "../output/summary";
 
 interface Flags extends TuningFlags, Pick<BatchRunOptions, "all" | "parallel" | "sourceBranch"> {
   plan: boolean;
@@ -22,7 +23,7 @@ function narration(): BatchRunOptions["onEvent"] {
     narrators.set(id, narrator);
     const ending =
       event.type === "run_stopped"
-        ? [{ text: oneLine(`${event.status} ${event.failure ?? ""}`), style: "bold" as const }]
+        ? [{ text: event.status === "merged" ? "Landed" : endingOf(event), style: "bold" as const }]
         : [];
     for (const { text, style } of [...narrator.tell(event), ...ending])
       printProgress(`[${id}] ${style ? styled(style, text, process.stderr) : text}`);

@@ -5,6 +5,7 @@ import { action } from "../action";
 import { wholeNumber } from "../flags";
 import { type Line, Narrator } from "../output/narrator";
 import { clean, oneLine, styled } from "../output/print";
+import { endingOf } from "../output/summary";
 import { short } from "../output/units";
 
 /** What the progress of a run leaves to its summary, or out. */
@@ -20,9 +21,7 @@ function details(event: RunEvent, narrator: Narrator): Line[] {
   }
   if (event.type === "landing_finished" && event.landed)
     return [{ text: `Landed as ${short(event.landed)}`, style: "green" }];
-  return event.type === "run_stopped"
-    ? [{ text: oneLine(`Stopped: ${event.status}. ${event.failure ?? ""}`), style: "bold" }]
-    : [];
+  return event.type === "run_stopped" ? [{ text: endingOf(event), style: "bold" }] : [];
 }
 
 /** Resolves to false once the reader has gone, as `head` does. */

@@ -4,12 +4,17 @@ import { stateLabel } from "./board";
 import { exitCodeOfRun } from "./exit-codes";
 import { clean, oneLine, type Style, styled, table } from "./print";
 import { requirementsTable } from "./requirements";
-import { counted, duration, shellWord, short, spend, testCounts } from "./units";
+import { counted, duration, grouped, shellWord, short, spend, testCounts } from "./units";
 
 export function statusStyle(status: RunStatus): Style {
   if (status === "merged" || status === "ready") return "green";
   if (status === "running") return "cyan";
   return ["blocked", "escalated", "cancelled", "interrupted"].includes(status) ? "yellow" : "red";
+}
+
+/** The last of a run's steps. */
+export function endingOf({ status, failure }: { status: string; failure?: string | null }): string {
+  return oneLine(`Stopped: ${status.replaceAll("_", " ")}. ${failure ?? ""}`);
 }
 
 function heading({ status, slug, source_branch, integration_branch, final_commit, pr_url }: RunReport): string {
@@ -27,7 +32,7 @@ function facts(report: RunReport): string[][] {
   const rows: (string[] | false | null)[] = [
     floor && [
       "Floor",
-      `${floor.passed ? "passed" : "blocked"}: ${testCounts(floor.tests.head)} (${floor.tests.base.passed} before)`,
+      `${floor.passed ? "passed" : "blocked"}: ${testCounts(floor.tests.head)} (${grouped(floor.tests.base.passed)} before)`,
     ],
     ...warnings
       .slice(0, 5)

@@ -1,8 +1,12 @@
 import type { ChunkReport } from "@pawl/runtime";
 
-export function counted(count: number, noun: string): string {
+export function grouped(count: number): string {
   // `toLocaleString` would take 15 ms to load its data.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function duration(seconds: number): string {
