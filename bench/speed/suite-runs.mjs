@@ -1,10 +1,10 @@
 // How often the suite runs.
-import { chain, Project } from "./project.mjs";
+import { chain, chunk, Project } from "./project.mjs";
 
 const SUITE =
   'printf x >> "$SUITE_RUNS"; printf "1..2\\nok 1 - starts\\n%s 2 - holds\\n" "$([ -e broken ] && echo not ok || echo ok)" > "$PAWL_REPORT"';
 
-const counting = () => new Project({ checks: { test: { run: SUITE, format: "tap" } } });
+const counting = (config) => new Project({ ...config, checks: { test: { run: SUITE, format: "tap" } } });
 
 function landSixteen(badIndex) {
   const project = counting();
@@ -13,10 +13,25 @@ function landSixteen(badIndex) {
   return project.pawl(["land", ...names], badIndex === undefined ? 0 : 1).suiteRuns;
 }
 
+/** Each coder waits until all have begun, so that they end together. The bad one's first attempt breaks a test. */
+function buildSixteen(badIndex) {
+  const coder = `touch "$HOME/began-$PAWL_CHUNK"
+until [ "$(ls "$HOME" | grep -c began-)" = 16 ]; do sleep 0.01; done
+echo x > $PAWL_CHUNK.txt; rm -f broken
+[ "$PAWL_CHUNK $PAWL_ATTEMPT" != "c${badIndex} 1" ] || touch broken`;
+  const chunks = Array.from({ length: 16 }, (_, index) => chunk(`c${index}`));
+  return counting({ coder }).run(chunks, "--concurrency", "16").suiteRuns;
+}
+
+const goodThenBad = (measure) =>
+  `${measure()} suite runs; with one bad, ${Math.max(...[0, 6, 15].map(measure))} at most`;
+
 export default {
   chain: () => `${counting().run(chain(10)).suiteRuns} suite runs for 10 chunks`,
 
-  sixteen: () => `${landSixteen()} suite runs; with one bad, ${Math.max(...[0, 6, 15].map(landSixteen))} at most`,
+  "sixteen-branches": () => goodThenBad(landSixteen),
+
+  "sixteen-chunks": () => goodThenBad(buildSixteen),
 
   recheck() {
     const project = counting();

@@ -35,12 +35,23 @@ function mustBeGatedAlone({ plan, merges }: ChunkState): boolean {
   return plan.tests_changed.length > 0 || plan.targets.length > 0 || merges.length > 0;
 }
 
+/**
+ * Whether another coder has ended and its work is only being committed, so that a moment's wait saves a run of the suite.
+ * Coders that began later do not count, or a stream of quick ones would keep the gate shut.
+ */
+function hasCompanyComing(state: RunState, { readyAt }: ChunkState): boolean {
+  return activeEffects(state).some(({ start, time, hasAnswer }) => {
+    const chunk = start.type === "coder_started" ? state.chunks.get(start.chunk) : undefined;
+    return chunk && hasAnswer && time < readyAt && !mustBeGatedAlone(chunk);
+  });
+}
+
 function startGate(state: RunState): RunEvent | undefined {
   if (isActive(state, "gate")) return undefined;
   // In the order that their coders finished, so that of two that clash the later one goes back.
   const ready = chunksIn(state, "ready").sort((one, other) => one.readyAt - other.readyAt);
   const [first] = ready;
-  if (!first) return undefined;
+  if (!first || (!mustBeGatedAlone(first) && hasCompanyComing(state, first))) return undefined;
   const group = mustBeGatedAlone(first) ? [first] : ready.filter((chunk) => !mustBeGatedAlone(chunk));
   const candidates = group.flatMap((chunk) =>
     chunk.work

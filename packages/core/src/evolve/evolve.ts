@@ -43,7 +43,14 @@ const ON_FINISH: { [Kind in EffectKind]: OnFinish<Kind> } = {
 
 function effectStarted(state: RunState, start: EffectStart, time: number): void {
   state.effectCount = start.effect;
-  state.effects.set(start.effect, { start, time, suspended: false, inherited: false, hasCalled: false });
+  state.effects.set(start.effect, {
+    start,
+    time,
+    suspended: false,
+    inherited: false,
+    hasCalled: false,
+    hasAnswer: false,
+  });
   if (start.type === "coder_started") coderStarted(state, start);
   else if (start.type === "gate_started") gateStarted(state, start);
   else if (start.type === "reviewer_started") state.reviewerAttempts = start.attempt;

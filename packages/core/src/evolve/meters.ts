@@ -3,7 +3,7 @@ import type { RunState } from "../state/run-state";
 
 export function callStarted(state: RunState, { effect, call, role }: EventOf<"call_started">): void {
   const open = state.effects.get(effect);
-  if (open) open.hasCalled = true;
+  if (open) Object.assign(open, { hasCalled: true, hasAnswer: false });
   state.calls[call - 1] = {
     effect,
     isOpen: true,
@@ -17,7 +17,10 @@ export function callStarted(state: RunState, { effect, call, role }: EventOf<"ca
 
 export function callFinished(state: RunState, { call }: EventOf<"call_finished">): void {
   const made = state.calls[call - 1];
-  if (made) made.isOpen = false;
+  if (!made) return;
+  made.isOpen = false;
+  const open = state.effects.get(made.effect);
+  if (open) open.hasAnswer = true;
 }
 
 // Sums of binary fractions drift, and 0.1 + 0.2 must not trip a ceiling of 0.3.

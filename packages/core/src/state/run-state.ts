@@ -25,6 +25,8 @@ export interface OpenEffect {
   /** An earlier process started it, so it may have partly happened. */
   inherited: boolean;
   hasCalled: boolean;
+  /** Its latest call has ended, so little of it is left to do. */
+  hasAnswer: boolean;
 }
 
 export interface CallState {

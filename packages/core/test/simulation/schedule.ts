@@ -99,6 +99,16 @@ export class Schedule {
         "too many coders",
       );
     }
+    if (start.type === "gate_started") {
+      const [first] = start.candidates.map(({ chunk }) => state.chunks.get(chunk));
+      const canShare = ({ plan, merges }) => plan.tests_changed.length + plan.targets.length + merges.length === 0;
+      const isBeingCommitted = ({ start: other, time }) =>
+        other.type === "coder_started" &&
+        time < first.readyAt &&
+        canShare(state.chunks.get(other.chunk)) &&
+        state.calls.findLast(({ effect }) => effect === other.effect)?.isOpen === false;
+      assert.ok(!canShare(first) || !activeEffects(state).some(isBeingCommitted), "a gate left finished work behind");
+    }
     if (start.type === "landing_started") {
       assert.ok(
         [...state.chunks.values()].every((chunk) => chunk.phase === "merged" && chunk.merges.length > 0),
@@ -118,6 +128,7 @@ export class Schedule {
       const call = state.calls.length + 1;
       this.append({ type: "call_started", effect: start.effect, call, role: kind, harness: "h", prompt: "p" });
       this.append({ type: "usage_reported", call, input_tokens: 1, output_tokens: 1, cost_usd: 1 });
+      this.append({ type: "call_finished", call, ended: "finished", transcript: "t" });
     }
     return model[kind](start);
   }
