@@ -45,3 +45,11 @@ test("the built command reads a change to pawl.yaml", async () => {
   world.repo.write({ "pawl.yaml": JSON.stringify({ ...world.script.config, quarantine: ["**::price"] }) });
   expect((await world.pawl("check")).json.findings).toMatchObject([{ severity: "block", after: "**::price" }]);
 });
+
+test("check names what it runs, and nothing that it has cached", async () => {
+  const world = new World();
+  world.repo.write({ "notes.txt": "x" });
+  const running = async () => (await world.pawl("check")).stderr.match(/^Running.*/gm);
+  expect(await running()).toEqual(['Running the check "test" on main.', 'Running the check "test" on the change.']);
+  expect(await running()).toBeNull();
+});

@@ -22,6 +22,8 @@ export interface FloorOptions {
   config: FloorConfig;
   /** Where results are kept between processes, out of any agent's reach. Without it they last as long as the `Floor`. */
   cacheDir?: string;
+  /** Called before a check runs on a commit. A result from the cache needs no run. */
+  onCheck?: (name: string, commit: string) => void;
 }
 
 async function takeSteps<Input extends Change>(steps: readonly Step<Input>[], input: Input): Promise<Outcome> {
@@ -47,10 +49,10 @@ export class Floor {
   readonly #config: FloorConfig;
   readonly #observer: Observer;
 
-  constructor({ workspace, config, cacheDir }: FloorOptions) {
+  constructor({ workspace, config, cacheDir, onCheck }: FloorOptions) {
     this.#workspace = workspace;
     this.#config = config;
-    this.#observer = new Observer(workspace, cacheDir);
+    this.#observer = new Observer(workspace, cacheDir, onCheck);
   }
 
   /** Whether the checks work on `commit`, so that changes to it can be judged. */

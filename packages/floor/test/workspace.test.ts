@@ -147,3 +147,9 @@ test("what setup left stays out of a snapshot after it has been through a stash"
   });
   expect(await changed(workspace, user.base, tree)).toEqual(["src/root"]);
 });
+
+test("a failed setup keeps the error that its package manager's noise pushed out of the end", async () => {
+  const { user, reopen } = await open({ setup: "echo 'TypeError: no such export'; seq 2000; false" });
+  const failure = await (await reopen()).use(user.base, async () => {}).catch((error) => error);
+  expect(failure.message).toMatch(/TypeError: no such export\n\.\.\.\n[\d\n]*2000$/);
+});

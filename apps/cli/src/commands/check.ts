@@ -65,7 +65,7 @@ export function checkCommand(program: Command): void {
   addAllowanceFlags(command).action(
     action<Flags>(async ({ flags, runtime, signal }) => {
       const onNotice = (text: string): void => printProgress(oneLine(text));
-      const options = { ...flags, signal, onNotice, confirm: confirmOnTerminal(signal) };
+      const options = { ...flags, signal, onNotice, onProgress: onNotice, confirm: confirmOnTerminal(signal) };
       if (flags.dryRun) {
         const preview = await runtime.previewCheck(options);
         return { json: preview, text: previewText(preview) };

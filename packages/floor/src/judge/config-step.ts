@@ -21,6 +21,8 @@ const POWERS = [
   "sandbox",
   "writable",
   "copy",
+  "setup_inputs",
+  "tool_caches",
   "agents",
   "plugins",
   "limits",

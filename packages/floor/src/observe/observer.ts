@@ -17,6 +17,8 @@ export interface ObserveOptions {
   onStarted?: () => void;
 }
 
+type CheckListener = (name: string, commit: string) => void;
+
 interface Job {
   check: Check;
   key: string;
@@ -55,10 +57,12 @@ function settledOrAborted(work: Promise<unknown>, signal: AbortSignal | undefine
 export class Observer {
   readonly #workspace: Workspace;
   readonly #disk: ObservationCache | undefined;
+  readonly #onCheck: CheckListener | undefined;
   readonly #memory = new Map<string, Observation>();
   readonly #running = new Map<string, Promise<unknown>>();
 
-  constructor(workspace: Workspace, cacheDir: string | undefined) {
+  constructor(workspace: Workspace, cacheDir: string | undefined, onCheck?: CheckListener) {
+    this.#onCheck = onCheck;
     this.#workspace = workspace;
     this.#disk = cacheDir === undefined ? undefined : new ObservationCache(cacheDir);
   }
@@ -129,6 +133,7 @@ export class Observer {
       async (checkout) => {
         const changed = new Set<string>();
         for (const check of inOrder) {
+          this.#onCheck?.(check.name, commit);
           const run = (): Promise<Observation> =>
             runCheck(checkout, check, { files, usersRoot: workspace.repo.origin.root, signal, onStarted });
           const observation = await (check.lock ? workspace.withLock(check.lock, run, signal) : run());

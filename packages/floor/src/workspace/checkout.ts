@@ -1,15 +1,23 @@
 import type { CommandOptions, CommandResult, Environment, Sandbox } from "@pawl/process";
+import { statesCause } from "../reports/cause";
+
+const KEPT_CHARACTERS = 2000;
+
+/** The end of the output, after the first errors before it: a package manager's own complaint often fills the end. */
+function ending(output: string): string {
+  const causes = output.slice(0, -KEPT_CHARACTERS).split("\n").filter(statesCause);
+  const first = [...new Set(causes)].slice(0, 5).map((line) => line.slice(0, 300));
+  return [...first, ...(first.length > 0 ? ["..."] : []), output.slice(-KEPT_CHARACTERS)].join("\n");
+}
 
 /** `setup` failed, so nothing can run on that commit. */
 export class SetupError extends Error {
   override name = "SetupError";
 
   constructor(command: string, result: CommandResult) {
-    const ending = result.ended === "timeout" ? "timed out" : `failed with exit code ${result.exitCode}`;
-    const output = result.output.trim().slice(-2000);
-    super(
-      `The setup command \`${command}\` ${ending}. Mend it, or set \`setup\` in pawl.yaml.${output && `\n${output}`}`,
-    );
+    const how = result.ended === "timeout" ? "timed out" : `failed with exit code ${result.exitCode}`;
+    const output = ending(result.output.trim());
+    super(`The setup command \`${command}\` ${how}. Mend it, or set \`setup\` in pawl.yaml.${output && `\n${output}`}`);
   }
 }
 

@@ -22,6 +22,7 @@ export interface SlotContext {
   hidden: string[];
   /** Where tools' caches are kept for all checkouts. */
   cacheDir: string;
+  onSetup?: (command: string) => void;
   /** Called when `setup` must run again only because it built this file. */
   onRepeatedSetup(built: string): void;
 }
@@ -169,6 +170,7 @@ export class Slot implements Checkout {
       if (!statOf(target)) fs.cpSync(path.join(repo.origin.root, file), target, { dereference: true });
     }
     if (setup) {
+      this.#context.onSetup?.(setup);
       const result = await this.run({ command: setup, timeoutMs: SETUP_TIMEOUT_MS, signal });
       signal?.throwIfAborted();
       if (result.exitCode !== 0) throw new SetupError(setup, result);

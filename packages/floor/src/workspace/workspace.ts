@@ -22,6 +22,8 @@ export interface WorkspaceOptions {
   hidden?: string[];
   /** Where tools' caches are kept, out of any agent's reach. Default: in the workspace's own folder. */
   cacheDir?: string;
+  /** Called before `setup` runs in a checkout. */
+  onSetup?: (command: string) => void;
   onWarning?: (message: string) => void;
 }
 
@@ -64,6 +66,7 @@ export class Workspace {
       hidden,
       copies: filesToCopy(repo.origin.root, config.copy),
       cacheDir: path.join(options.cacheDir ?? dir, "tool-caches"),
+      onSetup: options.onSetup,
       onRepeatedSetup: (built) => this.#adviseOnSetup(built),
     };
   }

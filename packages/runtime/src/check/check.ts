@@ -27,6 +27,8 @@ export interface CheckOptions extends RepoOptions, Pick<Tuning, "allowTestChange
   /** Asked once whether commands that Pawl detected may run. Without it they do. */
   confirm?: Confirm;
   onNotice?: (text: string) => void;
+  /** Told what is about to run. */
+  onProgress?: (text: string) => void;
   signal?: AbortSignal;
 }
 
@@ -61,7 +63,7 @@ async function branchOf(repo: Repository, head = "HEAD"): Promise<string | undef
 
 async function withChange<T>(options: CheckOptions, work: (opened: Opened) => Promise<T>): Promise<T> {
   const { scope, fileScopeSlack } = parseInput(optionsSchema, options, "The options are not valid");
-  const { strict, signal, onNotice } = options;
+  const { strict, signal, onNotice, onProgress } = options;
   const given = allowancesOf(options);
   const repo = await openRepository(options.repo);
   const range = await findRange(repo, options);
@@ -71,8 +73,16 @@ async function withChange<T>(options: CheckOptions, work: (opened: Opened) => Pr
   const allowances = withStanding(given, standing);
   for (const text of [notice, ...trailers.faults]) onNotice?.(text);
   await confirmDetected(repo, range.base, config, options.confirm);
-  return withWarmWorkbench(repo, config, options, async ({ workspace, floor }) => {
-    const head = options.head === undefined ? await workspace.repo.snapshotWorkingTree() : range.tip;
+  let head = range.tip;
+  const subjectOf = (commit: string): string =>
+    ({ [head]: "the change", [range.base]: range.baseName })[commit] ?? "a mix of the two";
+  const listening = {
+    ...options,
+    onSetup: (command: string) => onProgress?.(`Setting up a checkout: ${command}`),
+    onCheck: (name: string, commit: string) => onProgress?.(`Running the check "${name}" on ${subjectOf(commit)}.`),
+  };
+  return withWarmWorkbench(repo, config, listening, async ({ workspace, floor }) => {
+    if (options.head === undefined) head = await workspace.repo.snapshotWorkingTree();
     if (head === range.base)
       onNotice?.(`Nothing differs from ${range.baseName}. To judge commits, name an older --base.`);
     const limits = scope?.length ? { scope: { globs: scope, slack: fileScopeSlack } } : {};

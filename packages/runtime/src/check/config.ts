@@ -28,6 +28,6 @@ export async function configFor(
       notice: `Config: none, so everything is detected. The ${CONFIG_FILE} that this change adds does not judge it; to trust it, pass --config ${CONFIG_FILE}.`,
     };
   }
-  const caveat = `The rules came from a ${CONFIG_FILE} that is not committed, so whoever made this change could have written them. Commit it to ${baseName}.`;
+  const caveat = `The rules came from a ${CONFIG_FILE} that is not committed, so whoever made this change could have written them. Commit it before the change, or trust it with --config ${CONFIG_FILE}.`;
   return { ...(await load()), ...(isWorkingTree && { caveat }) };
 }

@@ -48,6 +48,8 @@ export async function claimSlug(
       throw badInput(
         `The branch ${taken} exists, and Pawl never overwrites one. ${isBatch ? "Rename it." : "Choose another --slug, or rename the branch."}`,
       );
-    throw badInput(`There is already a run ${slug}. Go on with \`pawl resume ${slug}\`, or choose another --slug.`);
+    throw badInput(
+      `There is already a run ${slug}. Choose another --slug, or if that run has not landed, go on with \`pawl resume ${slug}\`.`,
+    );
   }
 }

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseEnv } from "node:util";
 import { createRedactor, type Redactor } from "@pawl/events";
-import { Floor, Workspace } from "@pawl/floor";
+import { Floor, type FloorOptions, Workspace, type WorkspaceOptions } from "@pawl/floor";
 import type { Repository } from "@pawl/git";
 import { agentEnvironment } from "@pawl/harness/internal";
 import { type Environment, endAbandoned, openScope } from "@pawl/process/internal";
@@ -17,7 +17,7 @@ export interface Workbench {
   close(options?: { keep?: boolean }): Promise<void>;
 }
 
-export interface WorkbenchOptions {
+export interface WorkbenchOptions extends Pick<WorkspaceOptions, "onSetup">, Pick<FloorOptions, "onCheck"> {
   repo: Repository;
   config: Config;
   sandbox: boolean;
@@ -42,6 +42,8 @@ export async function openWorkbench({
   env,
   hidden,
   onNotice,
+  onSetup,
+  onCheck,
 }: WorkbenchOptions): Promise<Workbench> {
   // A stray agent could still be writing to a checkout that is about to be read.
   await endStrays();
@@ -57,9 +59,10 @@ export async function openWorkbench({
       env: scope.env,
       sandbox,
       hidden,
+      onSetup,
       onWarning: onNotice,
     });
-    const floor = new Floor({ ...shared, workspace });
+    const floor = new Floor({ ...shared, workspace, onCheck });
     return { workspace, floor, close: (options) => workspace.close(options).finally(scope.close) };
   } catch (error) {
     await scope.close();
