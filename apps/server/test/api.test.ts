@@ -3,7 +3,9 @@ import path from "node:path";
 import { run } from "@pawl/runtime";
 import { expect, test } from "vitest";
 import { isAlive, until } from "../../../testing/scratch";
+import { waitFor } from "../../../testing/script";
 import { BREAK_PRICE, MEND_PRICE, part } from "../../../testing/store";
+import { reportSchema } from "../src/api/report";
 import { ROUTES } from "../src/api/routes";
 import { ASKS, eventsOf, planOf, project, site } from "./site";
 
@@ -27,6 +29,8 @@ test("a run that another caller started is shown, and each answer fits its schem
     answers[route.id] = json;
   }
   expect(answers.listRuns.runs).toEqual([answers.getRun]);
+  // Parsing drops each field that the OpenAPI document lacks.
+  expect(reportSchema.parse(answers.getRun)).toEqual(answers.getRun);
   expect(answers.getCall.prompt).toContain("Write tax.");
   expect(answers.getDiff.files.map((file) => file.path)).toEqual(["spec/tax", "src/tax"]);
 
@@ -48,7 +52,8 @@ test("one stream follows a run through its question to its landing, and any stre
     json: { slug: "add-tax" },
   });
   const whole = (await open("/api/runs/add-tax/events")).toArray();
-  await reach("add-tax", "blocked");
+  const blocked = await reach("add-tax", "blocked");
+  expect(reportSchema.parse(blocked)).toEqual(blocked);
   expect(eventsOf((await api("runs/add-tax/events?follow=false")).text).at(-1)?.data.type).toBe("run_stopped");
   expect((await api("runs/add-tax/answer", { question_id: "Q-9", text: "x" })).json.error.message).toContain(
     "It asks Q-1",
@@ -78,7 +83,8 @@ test("a run is cancelled and resumed, and outlives its server", async () => {
   expect((await first.send("/api/runs/tax/cancel", { method: "POST" })).json.status).toBe("cancelled");
   expect(isAlive(agent)).toBe(false);
 
-  expect((await first.send("/api/runs/tax/resume", { method: "POST" })).status).toBe(202);
+  const resumes = await Promise.all([1, 2].map(() => first.send("/api/runs/tax/resume", { method: "POST" })));
+  expect(resumes.map(({ status }) => status).sort()).toEqual([202, 409]);
   const next = await until(() => script.pidOfHang !== agent && script.pidOfHang, "the next agent");
   await first.server.close();
   expect(isAlive(next as number)).toBe(false);
@@ -106,4 +112,59 @@ test("a damaged log hides no other run, and a removed one is forgotten", async (
   repo.git("update-ref", "-d", "refs/heads/feat/tax");
   await start("Second");
   expect((await reach("tax", "blocked")).title).toBe("Second");
+});
+
+test("a call is shown without a second reading of the log", async () => {
+  const { api, script, repo } = await site();
+  script.set({ tax: [{ ...ASKS, print: [{ said: "Hello" }] }] });
+  await run({ repo: repo.dir, intent: "Add tax", slug: "tax", plan: planOf("tax") });
+  await api("runs/tax");
+  // Only a reading from the start would meet this.
+  fs.writeFileSync(path.join(repo.dir, ".git/pawl/runs/tax/events.jsonl"), "?", { flag: "r+" });
+  expect((await api("runs/tax/calls/1")).json).toEqual({
+    call: 1,
+    role: "coder",
+    harness: "command",
+    prompt: expect.stringContaining("Write tax."),
+    transcript: expect.stringContaining("Hello"),
+  });
+});
+
+test("the steps that a resume drops, as there was no baseline yet, do not show as running", async () => {
+  const world = project();
+  const { script, repo } = world;
+  const setup = `SCRIPT=${script.dir}; touch "$SCRIPT/began"; ${waitFor("go")}`;
+  repo.commit({ "pawl.yaml": JSON.stringify({ ...script.config, setup }) });
+  script.set({ tax: [ASKS] });
+  const { api, reach } = await site(world);
+  await api("runs", { intent: "Add tax", slug: "tax", plan: planOf("tax") });
+  await until(() => fs.existsSync(path.join(script.dir, "began")), "the baseline");
+  await api("runs/tax/cancel", {});
+  fs.writeFileSync(path.join(script.dir, "go"), "");
+  await api("runs/tax/resume", {});
+  await reach("tax", "blocked");
+  const { steps } = (await api("runs/tax/timeline")).json;
+  expect(steps.filter(({ kind }) => kind === "baseline").map(({ result }) => result)).toEqual(["stopped", "passed"]);
+});
+
+test("an answer that is taken is said to be, though the run cannot go on", async () => {
+  const { api, script, repo } = await site();
+  script.set({ tax: [ASKS] });
+  await run({ repo: repo.dir, intent: "Add tax", slug: "tax", plan: planOf("tax") });
+  const config = path.join(
+    repo.dir,
+    ".git/pawl/runs/tax/blobs",
+    (await api("runs/tax/events?follow=false")).text.match(/"config":"(\w+)"/)?.[1] ?? "",
+  );
+  fs.rmSync(config);
+  const { json } = await api("runs/tax/answer", { question_id: "Q-1", text: "A fifth", resume: true });
+  expect(json.error.message).toMatch(/^The answer is recorded, but .*blob/);
+});
+
+test("a backlog that the server runs is not run twice", async () => {
+  const { api, script } = await site();
+  script.set({ task: [{ hang: true }] });
+  for (const id of ["b1", "b2"]) await api("batches", { id, intent: `Add ${id}`, plan: false });
+  expect((await api("batches/run", { ids: ["b1"] })).status).toBe(202);
+  expect((await api("batches/run", { ids: ["b2"] })).json.error).toMatchObject({ code: "conflict" });
 });

@@ -1,6 +1,10 @@
 import { execSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { run } from "@pawl/runtime";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { ScratchRepo } from "../../../testing/scratch";
 import { waitFor } from "../../../testing/script";
 import { chunk, part } from "../../../testing/store";
 import { lacks } from "../../../testing/tools";
@@ -158,6 +162,51 @@ describe.skipIf(lacks("command -v chromium"))("the web UI", () => {
     await press("Resume");
     await status("Landed");
     expect(repo.files("main")).toContain("it's a note");
+  });
+
+  test("shows a chunk's warnings, and leaves a finding's output open while it asks for news", async () => {
+    const { server, script, api, repo } = await site();
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", new ScratchRepo({ file: "1\n" }).dir, "lib");
+    repo.git("commit", "-m", "Add a submodule");
+    script.set({ tax: [{ write: part("tax"), sh: `mkdir -p lib; touch 'lib/<b id="injected">'` }] });
+    const checks = [{ desc: "It adds up", run: "echo Off by one; false" }];
+    await api("runs", {
+      intent: "Add tax",
+      plan: { chunks: [chunk("tax", { checks })] },
+      limits: { max_recode_per_chunk: 0 },
+    });
+    const { page, faults, status, follow } = await visit(server.link);
+    await follow(/^Add tax add-tax/);
+    await status("Floor blocked");
+    const warning = /Changes inside a submodule are not kept: .*<b id=/;
+    expect(await page.getByRole("region", { name: "Warnings" }).innerText()).toMatch(warning);
+
+    await follow(/Refused Attempt 1/);
+    await page.getByText("Output", { exact: true }).click();
+    // The second request follows the page's taking in of the first.
+    for (const _ of [1, 2]) {
+      const asked = page.waitForResponse(/runs\/add-tax$/);
+      await page.evaluate('dispatchEvent(new Event("visibilitychange"))');
+      await asked;
+    }
+    expect(await page.locator(".finding details[open]").count()).toBe(1);
+    expect(faults).toEqual([]);
+  });
+
+  test("lists many runs a part at a time, and asks for no whole report of them", async () => {
+    const { server, script, repo } = await site();
+    script.set({ tax: [ASKS] });
+    await run({ repo: repo.dir, intent: "Add tax", slug: "tax", plan: planOf("tax") });
+    const runs = path.join(repo.dir, ".git/pawl/runs");
+    for (let copy = 1; copy <= 104; copy++)
+      fs.cpSync(path.join(runs, "tax/events.jsonl"), path.join(runs, `copy-${copy}/events.jsonl`));
+    const { page, press } = await visit(server.link);
+    await page.getByRole("button", { name: "All 105" }).waitFor();
+    expect(await page.locator("a.run-row").count()).toBe(100);
+    await press("Show 5 more");
+    await expect.poll(() => page.locator("a.run-row").count()).toBe(105);
+    const asked = await page.evaluate('performance.getEntriesByType("resource").map(({ name }) => name)');
+    expect(asked).not.toContain(`${server.url}/api/runs`);
   });
 
   test("on a phone: signs in, shows a refusal, cancels, resumes, lands, and says when the server is gone", async () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { createRedactor } from "@pawl/events";
@@ -10,8 +11,8 @@ function diffOf(before: Files, after: Files, prepare = (_dir: string) => {}) {
   const repo = new ScratchRepo(before);
   prepare(repo.dir);
   const head = repo.commit(after);
-  const patch = repo.git("-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-M", repo.base, head);
-  return parseDiff(`${patch}\n`, createRedactor({ env: {} }));
+  const args = ["-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-M", repo.base, head];
+  return parseDiff(execFileSync("git", args, { cwd: repo.dir, encoding: "utf8" }), createRedactor({ env: {} }));
 }
 
 test("every line is where its numbers say, whatever the lines look like", () => {
@@ -79,4 +80,28 @@ test("a secret of several lines is masked, and the lines after it keep their num
     "[redacted]",
     "last",
   ]);
+});
+
+test("a blank line keeps its number where git is set to print it bare", () => {
+  const bare = (dir: string) => fs.appendFileSync(path.join(dir, ".git/config"), "[diff]\nsuppressBlankEmpty = true\n");
+  const [file] = diffOf({ text: "a\n\nold\n\n" }, { text: "a\n\nnew\n\n" }, bare);
+  expect(file?.hunks[0]?.lines.map(({ new_line, text }) => [new_line, text])).toEqual([
+    [1, "a"],
+    [2, ""],
+    [null, "old"],
+    [3, "new"],
+    [4, ""],
+  ]);
+});
+
+test("a file that is too long to show is only counted, and not searched for secrets", () => {
+  const searched: string[] = [];
+  const patch = `diff --git a/long b/long\n@@ -1 +1,3001 @@\n-y\n${"+x\n".repeat(3001)}`;
+  expect(
+    parseDiff(patch, (text) => {
+      searched.push(text);
+      return text;
+    }),
+  ).toMatchObject([{ added: 3001, removed: 1 }]);
+  expect(searched).toHaveLength(0);
 });

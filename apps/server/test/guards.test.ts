@@ -26,11 +26,12 @@ test("every route needs the token, and OpenAPI describes each", async () => {
 });
 
 test("a foreign Host or Origin is refused, token or not", async () => {
-  const { send, server } = await site(project(), { allowHosts: ["Pawl.test"] });
+  const { send, server } = await site(project(), { allowHosts: ["Pawl.test", "proxy.test:8443"] });
   const { host, port } = new URL(server.url);
   const cases: [Record<string, string>, number][] = [
     [{ host: `localhost:${port}` }, 200],
     [{ host: "pawl.test", origin: "https://pawl.test" }, 200],
+    [{ host: "proxy.test:8443", origin: "https://proxy.test:8443" }, 200],
     [{ origin: `http://${host}` }, 200],
     [{ host: "other.example" }, 403],
     [{ host: `127.0.0.1.other.example:${port}` }, 403],

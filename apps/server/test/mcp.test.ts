@@ -1,10 +1,12 @@
+import fs from "node:fs";
+import path from "node:path";
 import { PassThrough } from "node:stream";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { status } from "@pawl/runtime";
 import { expect, onTestFinished, test } from "vitest";
 import { isAlive, until } from "../../../testing/scratch";
-import { BREAK_PRICE, MEND_PRICE, part } from "../../../testing/store";
+import { BREAK_PRICE, chunk, MEND_PRICE, part } from "../../../testing/store";
 import { serveMcp } from "../src";
 import { ASKS, planOf, project } from "./site";
 
@@ -64,4 +66,21 @@ test("an agent cancels and resumes, and its hanging up leaves no process", async
   await hangUp();
   expect(isAlive(second as number)).toBe(false);
   expect((await status({ repo: repo.dir, slug: "tax" })).status).toBe("cancelled");
+});
+
+test("of a large plan and of many runs, an agent is told what matters and how much is left out", async () => {
+  const { script, repo, ask } = await connected();
+  script.set({ first: [ASKS] });
+  const later = Array.from({ length: 60 }, (_, index) => chunk(`c${index}`, { deps: ["first"] }));
+  await ask("start_run", { intent: "Add much", slug: "much", plan: { chunks: [...later, chunk("first")] } });
+  const { chunks, chunk_states } = await ask("follow_run", { slug: "much" });
+  expect(chunks).toHaveLength(20);
+  expect(chunks[0]).toMatchObject({ id: "first", state: "asking" });
+  expect(chunk_states).toEqual({ pending: 60, asking: 1 });
+
+  const runs = path.join(repo.dir, ".git/pawl/runs");
+  for (let copy = 1; copy <= 52; copy++)
+    fs.cpSync(path.join(runs, "much/events.jsonl"), path.join(runs, `copy-${copy}/events.jsonl`));
+  expect(await ask("list_runs")).toMatchObject({ runs: { length: 50 }, older_left_out: 3 });
+  expect((await ask("list_runs", { limit: 100 })).runs).toHaveLength(53);
 });

@@ -1,4 +1,4 @@
-// The run report, as far as the API promises it. A report may have more fields.
+// The run report, as the API describes it. A later version may add fields.
 import { limitsSchema } from "@pawl/fix-loop";
 import { verdictSchema } from "@pawl/floor";
 import { TIERS } from "@pawl/plan/internal";
@@ -8,6 +8,8 @@ const text = z.string().nullable();
 export const spendSchema = z.object({ total_tokens: z.number(), cost_usd: z.number(), unpriced_tokens: z.number() });
 
 export const faultSchema = z.object({ code: z.string(), message: z.string() });
+
+const remark = z.object({ id: z.string(), text: z.string() });
 
 const chunk = z.object({
   id: z.string(),
@@ -26,19 +28,31 @@ const chunk = z.object({
   reason: text,
   branch_preserved: text,
   summary: text,
+  assumptions: z.array(remark),
+  warnings: z.array(z.string()).describe("What the owner should know of its attempts, such as work that was not kept."),
   spend: spendSchema,
+});
+
+const reviewFinding = z.object({
+  severity: z.string(),
+  message: z.string(),
+  chunk: z.string().optional(),
+  file: z.string().optional(),
+  fix_now: z.string().optional(),
 });
 
 const verify = z.object({
   acceptance_checks_passed: z.boolean(),
   judged_passed: z.boolean().nullable(),
   passed: z.boolean(),
+  verdict: text,
   summary: z.string(),
-  findings: z.array(z.object({ severity: z.string(), message: z.string(), file: z.string().optional() })),
+  findings: z.array(reviewFinding),
 });
 
 const decision = z.object({
   actor: z.string(),
+  action: z.string(),
   reason: z.string(),
   input_artifacts: z.array(z.string()),
   decision_tier: z.string(),
@@ -81,7 +95,7 @@ export const reportSchema = z.object({
   requirements: z.array(requirement),
   verify: verify.nullable(),
   feature_floor: verdictSchema.nullable(),
-  questions: z.array(z.object({ id: z.string(), text: z.string(), answer: text })),
+  questions: z.array(remark.extend({ chunk: z.string(), answer: text })),
   decisions: z.array(decision),
   recode_count: z.int(),
   promote_count: z.int(),
@@ -94,3 +108,17 @@ export const reportSchema = z.object({
   next: text.describe("The command that takes the run further."),
   error: faultSchema.optional(),
 });
+
+export const summarySchema = reportSchema
+  .pick({
+    slug: true,
+    title: true,
+    started_at: true,
+    source_branch: true,
+    status: true,
+    chunk_count: true,
+    resources: true,
+  })
+  .extend({ chunks_merged: z.int(), open_questions: reportSchema.shape.questions });
+
+export type RunSummary = z.infer<typeof summarySchema>;

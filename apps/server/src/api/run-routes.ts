@@ -1,18 +1,21 @@
 import { runEventSchema } from "@pawl/core";
 import { redactStrings } from "@pawl/events";
 import { chunkSchema, requirementSchema } from "@pawl/plan/internal";
-import { type RunReader, readCall } from "@pawl/runtime/internal";
+import type { RunReader } from "@pawl/runtime/internal";
 import { z } from "zod";
 import { streamEvents } from "../http/event-stream";
 import { Refusal } from "../refusal";
+import { readCall } from "../runs/call";
 import { parseDiff } from "../runs/diff";
-import { reportSchema } from "./report";
+import { summaryOf } from "../runs/summary";
+import { reportSchema, summarySchema } from "./report";
 import { answerRequest, resumeRequest, startRequest } from "./requests";
 import { parseRequest, type Route, route, wholeNumber } from "./route";
 import { callSchema, type Diff, diffSchema, timelineSchema } from "./views";
 
 const ofRun = z.object({ slug: z.string() });
 const accepted = z.object({ slug: z.string() });
+const unreadable = z.array(z.object({ slug: z.string(), message: z.string() })).optional();
 
 async function diffOf(reader: RunReader, { base, head }: { base: string; head: string }): Promise<Diff> {
   const patch = await reader.diff(base, head);
@@ -26,11 +29,16 @@ const READING = [
     path: "/api/runs",
     id: "listRuns",
     summary: "Every run of the repository, oldest first, whoever started it.",
-    response: z.object({
-      runs: z.array(reportSchema),
-      unreadable: z.array(z.object({ slug: z.string(), message: z.string() })).optional(),
-    }),
-    handle: ({ shelf }) => shelf.list(),
+    response: z.object({ runs: z.array(reportSchema), unreadable }),
+    handle: ({ shelf }) => shelf.list((report) => report),
+  }),
+  route({
+    method: "get",
+    path: "/api/summaries",
+    id: "listSummaries",
+    summary: "The same runs in brief, for a client that asks often.",
+    response: z.object({ runs: z.array(summarySchema), unreadable }),
+    handle: ({ shelf }) => shelf.list(summaryOf),
   }),
   route({
     method: "get",
@@ -108,10 +116,10 @@ const READING = [
     params: ofRun.extend({ call: wholeNumber }),
     response: callSchema,
     async handle({ shelf, params: { slug, call } }) {
-      const { steps } = (await shelf.get(slug)).timeline;
-      if (!steps.some(({ calls }) => calls.some((made) => made.call === call)))
-        throw new Refusal("not_found", `The run ${slug} has no call ${call}. Its timeline lists them.`);
-      return readCall({ repo: shelf.root, slug, call });
+      const { reader, timeline } = await shelf.get(slug);
+      const logged = timeline.calls.get(call);
+      if (!logged) throw new Refusal("not_found", `The run ${slug} has no call ${call}. Its timeline lists them.`);
+      return readCall(reader, logged);
     },
   }),
 ];

@@ -58,3 +58,8 @@ export type FileDiff = z.infer<typeof fileDiffSchema>;
 export type Diff = z.infer<typeof diffSchema>;
 export type Project = z.infer<typeof projectSchema>;
 export type Call = z.infer<typeof callSchema>;
+
+export interface RunList<Run> {
+  runs: Run[];
+  unreadable?: { slug: string; message: string }[];
+}

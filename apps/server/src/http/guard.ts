@@ -8,6 +8,9 @@ const TICKET_LIFE_MS = 120_000;
 const secret = (): string => randomBytes(32).toString("base64url");
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
+/** Any port will do, since a tunnel changes it. */
+const nameOf = (host: string): string => host.toLowerCase().replace(/:\d+$/, "");
+
 /** Decides who is served. */
 export class Guard {
   readonly token = secret();
@@ -16,13 +19,12 @@ export class Guard {
 
   /** `names` are those that the server is reached by, beside loopback's. */
   constructor(names: string[]) {
-    this.#names = new Set([...LOOPBACK_NAMES, ...names.map((name) => name.toLowerCase())]);
+    this.#names = new Set([...LOOPBACK_NAMES, ...names.map(nameOf)]);
   }
 
   /** Keeps out the pages of other sites, also one whose name has been pointed at this machine. */
   checkPlace({ host = "", origin }: IncomingHttpHeaders): void {
-    // Any port will do, since a tunnel changes it.
-    if (!this.#names.has(host.toLowerCase().replace(/:\d+$/, "")))
+    if (!this.#names.has(nameOf(host)))
       throw new Refusal("forbidden", `This server does not answer to ${host}. To let it, start it with --allow-host.`);
     const own = ["http", "https"].map((scheme) => `${scheme}://${host.toLowerCase()}`);
     if (origin !== undefined && !own.includes(origin))

@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunReport } from "@pawl/runtime";
 import { z } from "zod";
 import { answerRequest, resumeRequest, startRequest } from "../api/requests";
 import type { Services } from "../runs/services";
 import type { Shelf } from "../runs/shelf";
+import { digestOf } from "./digest";
 import type { Toolbox } from "./toolbox";
 
 const POLL_MS = 200;
 const MOST_STEPS = 20;
-const MOST_FINDINGS = 10;
 
 const slug = z.string().describe("The run's name.");
 
@@ -16,37 +15,6 @@ const followInput = z.strictObject({
   slug,
   wait_secs: z.number().min(0).max(600).default(45).describe("The longest to wait for the run to stop."),
 });
-
-/** An agent pays for each word that it reads, so this has only what decides its next step. */
-function digestOf(report: RunReport): object {
-  const { slug, status, merged, final_commit, pr_url, failure, next, questions, verify, resources } = report;
-  const blocks = (verdict: RunReport["feature_floor"]): object[] | undefined =>
-    verdict?.passed === false
-      ? verdict.findings.filter(({ severity }) => severity === "block").slice(0, MOST_FINDINGS)
-      : undefined;
-  const chunks = report.chunks.map(({ id, state, attempts, reason, floor }) => ({
-    id,
-    state,
-    attempts,
-    reason,
-    blocked_by: blocks(floor),
-  }));
-  const blocked_by = blocks(report.feature_floor);
-  return {
-    slug,
-    status,
-    merged,
-    final_commit,
-    pr_url,
-    failure,
-    next,
-    questions,
-    chunks,
-    blocked_by,
-    verify,
-    resources,
-  };
-}
 
 async function follow(
   shelf: Shelf,
@@ -87,15 +55,17 @@ export function addRunTools(toolbox: Toolbox, { shelf, pilot }: Services): void 
   });
   toolbox.add({
     name: "list_runs",
-    description: "The repository's runs, oldest first.",
-    input: z.strictObject({}),
+    description: "The repository's latest runs, oldest first.",
+    input: z.strictObject({ limit: z.int().min(1).default(50).describe("How many.") }),
     isReadOnly: true,
-    async call() {
-      const { runs, unreadable } = await shelf.list();
-      return {
-        runs: runs.map(({ slug, title, status, started_at }) => ({ slug, title, status, started_at })),
-        unreadable,
-      };
+    async call({ limit }) {
+      const { runs, unreadable } = await shelf.list(({ slug, title, status, started_at }) => ({
+        slug,
+        title,
+        status,
+        started_at,
+      }));
+      return { runs: runs.slice(-limit), older_left_out: Math.max(0, runs.length - limit), unreadable };
     },
   });
   toolbox.add({

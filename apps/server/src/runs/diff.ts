@@ -37,9 +37,14 @@ function redactLines(lines: string[], redact: Redactor): string[] {
   return lines.map((line, index) => (index < first || index > last ? line : "[redacted]"));
 }
 
-function hunkOf([header = "", ...body]: string[], redact: Redactor): Hunk {
+/** Leaves out git's note of a missing newline. An empty row is a blank line, under `diff.suppressBlankEmpty`. */
+function rowsOf(body: string): { header: string; rows: string[] } {
+  const [header = "", ...rows] = body.split("\n");
+  return { header, rows: rows.filter((row) => !row.startsWith("\\")) };
+}
+
+function hunkOf({ header, rows }: ReturnType<typeof rowsOf>, redact: Redactor): Hunk {
   let [before = 0, after = 0] = (/-(\d+)\S* \+(\d+)/.exec(header) ?? []).slice(1).map(Number);
-  const rows = body.filter((row) => /^[ +-]/.test(row));
   const texts = redactLines(
     rows.map((row) => row.slice(1)),
     redact,
@@ -55,21 +60,21 @@ function hunkOf([header = "", ...body]: string[], redact: Redactor): Hunk {
 /** git's unified diff as data, with secrets masked. What is too long to show is counted and left out. */
 export function parseDiff(patch: string, redact: Redactor): Diff["files"] {
   let room = MAX_LINES;
-  return `\n${patch}`
+  return `\n${patch.replace(/\n$/, "")}`
     .split("\ndiff --git ")
     .slice(1)
     .map((section) => {
       const [head = "", ...bodies] = section.split("\n@@");
-      const hunks = bodies.map((body) => hunkOf(body.split("\n"), redact));
-      const lines = hunks.flatMap((hunk) => hunk.lines);
-      const too_long = lines.length > Math.min(room, MAX_LINES_OF_FILE);
-      if (!too_long) room -= lines.length;
+      const hunks = bodies.map(rowsOf);
+      const rows = hunks.flatMap((hunk) => hunk.rows);
+      const too_long = rows.length > Math.min(room, MAX_LINES_OF_FILE);
+      if (!too_long) room -= rows.length;
       return {
         ...headOf(head.split("\n")),
-        added: lines.filter(({ old_line }) => old_line === null).length,
-        removed: lines.filter(({ new_line }) => new_line === null).length,
+        added: rows.filter((row) => row[0] === "+").length,
+        removed: rows.filter((row) => row[0] === "-").length,
         too_long,
-        hunks: too_long ? [] : hunks,
+        hunks: too_long ? [] : hunks.map((hunk) => hunkOf(hunk, redact)),
       };
     });
 }

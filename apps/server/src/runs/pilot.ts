@@ -19,6 +19,10 @@ export interface PilotOptions {
   onNotice?: (text: string) => void;
 }
 
+function isRunning(slug: string): Refusal {
+  return new Refusal("conflict", `The run ${slug} is running. Follow it, or cancel it first.`);
+}
+
 /** Starts and steers runs for clients that do not wait for their end. The runs are driven in this process. */
 export class Pilot {
   readonly #shelf: Shelf;
@@ -26,6 +30,7 @@ export class Pilot {
   readonly #stopping = new AbortController();
   readonly #activity = new Map<string, Activity>();
   readonly #driving = new Set<Promise<void>>();
+  #runsBacklog = false;
 
   constructor(shelf: Shelf, options: PilotOptions) {
     this.#shelf = shelf;
@@ -44,7 +49,12 @@ export class Pilot {
   async resume(slug: string, { reload_config, allow_test_change, ...request }: ResumeRequest): Promise<string> {
     await this.#awaitRelease(slug);
     const options = { ...request, reloadConfig: reload_config, allowTestChange: allow_test_change };
-    return this.#drive((observer) => runtime.resume({ ...options, ...observer, slug, repo: this.#shelf.root }));
+    try {
+      return await this.#drive((observer) => runtime.resume({ ...options, ...observer, slug, repo: this.#shelf.root }));
+    } catch (error) {
+      // Another resume came first.
+      throw (await this.#shelf.get(slug)).reader.isOwned() ? isRunning(slug) : error;
+    }
   }
 
   async cancel(slug: string): Promise<runtime.RunReport> {
@@ -58,7 +68,11 @@ export class Pilot {
     if (!resume || report.status !== "blocked") return report;
     await this.resume(slug, {}).catch((error: unknown) => {
       // A backlog that is running may have taken up the answer first.
-      if (!(error instanceof Refusal && error.code === "conflict")) throw error;
+      if (error instanceof Refusal && error.code === "conflict") return;
+      const reason = `The answer is recorded, but the run cannot go on. ${runtime.faultOf(error).message}`;
+      throw error instanceof Refusal
+        ? new Refusal(error.code, reason)
+        : new runtime.PawlError(runtime.faultOf(error).code, reason);
     });
     return (await this.#shelf.get(slug)).reader.report();
   }
@@ -81,8 +95,15 @@ export class Pilot {
   /** Resolves to the id of the first batch that begins. */
   runBatches(request: RunBatchesRequest): Promise<string> {
     const { onNotice } = this.#options;
+    if (this.#runsBacklog)
+      throw new Refusal("conflict", "This server is already running batches. Ask again once they have stopped.");
     return this.#inBackground(async (signal, begun) => {
-      const { batches } = await runtime.runBatches({ ...request, ...this.#place, signal, onNotice, onEvent: begun });
+      this.#runsBacklog = true;
+      const { batches } = await runtime
+        .runBatches({ ...request, ...this.#place, signal, onNotice, onEvent: begun })
+        .finally(() => {
+          this.#runsBacklog = false;
+        });
       const held = batches.find(({ id, reason }) => reason && (request.ids?.includes(id) ?? true));
       return `No batch can go on.${held ? ` ${held.id}: ${held.reason}` : ""}`;
     });
@@ -102,8 +123,7 @@ export class Pilot {
       const { status } = reader.report();
       if (status === "merged") throw new Refusal("conflict", `The run ${slug} has landed, so nothing is left to do.`);
       if (!reader.isOwned()) return;
-      if (status === "running" || Date.now() > deadline)
-        throw new Refusal("conflict", `The run ${slug} is running. Follow it, or cancel it first.`);
+      if (status === "running" || Date.now() > deadline) throw isRunning(slug);
       await sleep(POLL_MS);
     }
   }
@@ -125,8 +145,9 @@ export class Pilot {
       };
       const onActivity: runtime.Observer["onActivity"] = ({ chunk, text }) =>
         activity.set(chunk, { text, time: new Date().toISOString() });
-      const report = await work({ signal, onEvent, onActivity, onNotice });
-      activity.clear();
+      const report = await work({ signal, onEvent, onActivity, onNotice }).finally(() => {
+        if (slug !== undefined && this.#activity.get(slug) === activity) this.#activity.delete(slug);
+      });
       const ending = `${report.slug}: ${report.status}.${report.next ? ` Next: ${report.next}` : ""}`;
       onNotice?.(ending);
       return ending;

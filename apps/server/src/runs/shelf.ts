@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { faultOf, type RunReader, type RunReport, type Runs } from "@pawl/runtime/internal";
+import type { RunList } from "../api/views";
 import { Refusal } from "../refusal";
 import { Timeline } from "./timeline";
 
@@ -8,21 +9,34 @@ export interface OpenRun {
   timeline: Timeline;
 }
 
-export interface RunList {
-  runs: RunReport[];
-  unreadable?: { slug: string; message: string }[];
+interface KeptRun extends OpenRun {
+  identity: string | undefined;
+  /** The log's size and time before it was last read. */
+  readAt?: string;
 }
 
+const statOf = (file: string): fs.Stats | undefined => fs.statSync(file, { throwIfNoEntry: false });
+
 /** Tells a log from a later one of the same name, since `pawl gc --force` frees a slug. */
-export function identityOf(file: string): string | undefined {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
+export function identityOf(file: string, stats = statOf(file)): string | undefined {
   return stats && `${stats.ino}:${stats.birthtimeMs}`;
+}
+
+/** Reads what is new. Resolves to false if the log is gone, or is another run's. */
+async function catchUp(run: KeptRun): Promise<boolean> {
+  const { logFile } = run.reader;
+  const stats = statOf(logFile);
+  if (!stats || identityOf(logFile, stats) !== run.identity) return false;
+  const now = `${stats.size}:${stats.mtimeMs}`;
+  if (now !== run.readAt) await run.reader.refresh();
+  run.readAt = now;
+  return true;
 }
 
 /** Keeps each run that was asked for, so that any number of clients share one reading of its log. */
 export class Shelf {
   readonly #runs: Runs;
-  readonly #opened = new Map<string, Promise<OpenRun & { identity: string | undefined }>>();
+  readonly #opened = new Map<string, Promise<KeptRun>>();
 
   constructor(runs: Runs) {
     this.#runs = runs;
@@ -38,19 +52,18 @@ export class Shelf {
 
   /** The run as its log now stands. A slug is only ever compared with the folders' names, so it is never a path. */
   async get(slug: string): Promise<OpenRun> {
-    if (this.has(slug)) return this.#current(slug);
-    this.#opened.delete(slug);
+    if (this.#opened.has(slug) || this.has(slug)) return this.#current(slug);
     throw new Refusal("not_found", `There is no run ${slug} in this repository.`);
   }
 
-  /** Every run, oldest first. A log that cannot be read hides no other. */
-  async list(): Promise<RunList> {
-    const list: Required<RunList> = { runs: [], unreadable: [] };
+  /** A view of every run, oldest first. A log that cannot be read hides no other. */
+  async list<Run extends { started_at: string }>(view: (report: RunReport) => Run): Promise<RunList<Run>> {
+    const list: Required<RunList<Run>> = { runs: [], unreadable: [] };
     const slugs = new Set(this.#runs.slugs());
     for (const slug of this.#opened.keys()) if (!slugs.has(slug)) this.#opened.delete(slug);
     for (const slug of slugs) {
       try {
-        list.runs.push((await this.#current(slug)).reader.report());
+        list.runs.push(view((await this.#current(slug)).reader.report()));
       } catch (error) {
         list.unreadable.push({ slug, message: faultOf(error).message });
       }
@@ -65,16 +78,16 @@ export class Shelf {
     const forget = (): unknown => this.#opened.get(slug) === opening && this.#opened.delete(slug);
     try {
       const run = await opening;
-      if (run.identity === identityOf(run.reader.logFile)) return await run.reader.refresh().then(() => run);
+      if (await catchUp(run)) return run;
     } catch (error) {
       forget();
       throw error;
     }
     forget();
-    return this.#current(slug);
+    return this.get(slug);
   }
 
-  async #open(slug: string): Promise<OpenRun & { identity: string | undefined }> {
+  async #open(slug: string): Promise<KeptRun> {
     const timeline = new Timeline();
     const reader = await this.#runs.open(slug, (record) => timeline.add(record));
     return { reader, timeline, identity: identityOf(reader.logFile) };

@@ -1,23 +1,29 @@
 import type { EventOf, RunEvent } from "@pawl/core/internal";
 import type { LogRecord } from "@pawl/events";
 import type { Step } from "../api/views";
+import type { LoggedCall } from "./call";
 import { endingOf, isEffectFinish, isEffectStart, openingOf, ownerStepOf } from "./step-words";
 
 type Verdict = NonNullable<Step["verdict"]>;
 
+const CUT_SHORT = { result: "stopped", summary: "Cut short." } as const;
+
 /** A run's events, folded into steps that each have a start, an end and a result. */
 export class Timeline {
   readonly steps: Step[] = [];
+  readonly calls = new Map<number, LoggedCall>();
   /** Of the last record. */
   seq = 0;
   /** The run has landed and stopped, so no event follows. */
   hasLanded = false;
+  #hasBaseline = false;
   readonly #open = new Map<number, Step>();
   readonly #candidates = new Map<number, EventOf<"gate_started">["candidates"]>();
 
   add({ seq, time, payload: event }: Pick<LogRecord<RunEvent>, "seq" | "time" | "payload">): void {
     this.seq = seq;
     if (event.type === "run_stopped") this.hasLanded = event.status === "merged";
+    if (event.type === "baseline_finished") this.#hasBaseline = event.problems.length === 0;
     if (isEffectStart(event)) {
       this.#open.set(event.effect, this.#push(time, openingOf(event)));
       if (event.type === "gate_started") this.#candidates.set(event.effect, event.candidates);
@@ -26,17 +32,27 @@ export class Timeline {
       if (event.type === "gate_finished") this.#judge(event);
       this.#open.delete(event.effect);
     } else if (event.type === "effect_suspended") {
-      const result = event.error ? "failed" : "stopped";
-      this.#end(event.effect, time, { result, summary: event.error?.message ?? "Cut short." });
+      this.#end(event.effect, time, event.error ? { result: "failed", summary: event.error.message } : CUT_SHORT);
     } else if (event.type === "call_started") {
-      const { call, role, harness, model } = event;
+      const { call, role, harness, model, prompt } = event;
       this.#open.get(event.effect)?.calls.push({ call, role, harness, model });
+      this.calls.set(call, { call, role, harness, prompt, transcript: null });
+    } else if (event.type === "call_finished") {
+      const logged = this.calls.get(event.call);
+      if (logged) logged.transcript = event.transcript;
     } else {
       for (const step of ownerStepOf(event)) this.#push(time, { ...step, ended_at: time });
-      // Whatever was open is taken up again.
-      if (event.type === "run_resumed")
-        for (const step of this.#open.values()) Object.assign(step, { ended_at: null, result: "open", summary: "" });
+      if (event.type === "run_resumed") this.#resume();
     }
+  }
+
+  /** Whatever was open is taken up again, unless the run has no baseline yet: it then starts afresh. */
+  #resume(): void {
+    for (const step of this.#open.values()) {
+      if (this.#hasBaseline) Object.assign(step, { ended_at: null, result: "open", summary: "" });
+      else if (step.result === "open") Object.assign(step, { ...CUT_SHORT, ended_at: step.started_at });
+    }
+    if (!this.#hasBaseline) this.#open.clear();
   }
 
   #push(time: string, fields: Pick<Step, "kind" | "title"> & Partial<Step>): Step {

@@ -1,11 +1,12 @@
-import type { RunReport } from "@pawl/core";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Batch, Ledger } from "../../src/api/ledger";
+import type { RunSummary } from "../../src/api/report";
 import { post } from "../data/api";
 import { linkTo, useTitle } from "../data/location";
 import { useAction, useResource } from "../data/resource";
 import { cost, plural, words } from "../parts/figures";
+import { Paged } from "../parts/paged";
 import { Card, Command, Empty, Failure, Loaded } from "../parts/panels";
 import { Mark, type Tone } from "../parts/status";
 import { Questions } from "../run/attention";
@@ -55,7 +56,7 @@ function BatchCard({ batch, hasRun, onRun }: { batch: Batch; hasRun: boolean; on
   );
 }
 
-function Board({ ledger, runs, onRun }: { ledger: Ledger; runs: RunReport[]; onRun(id: string): void }): JSX.Element {
+function Board({ ledger, runs, onRun }: { ledger: Ledger; runs: RunSummary[]; onRun(id: string): void }): JSX.Element {
   const { batches, follow_ups } = ledger;
   const runOf = new Map(runs.map((run) => [run.slug, run]));
   return (
@@ -63,7 +64,7 @@ function Board({ ledger, runs, onRun }: { ledger: Ledger; runs: RunReport[]; onR
       {batches
         .flatMap(({ id }) => runOf.get(id) ?? [])
         .map((run) => (
-          <Questions key={run.slug} report={run} namesRun />
+          <Questions key={run.slug} run={run} namesRun />
         ))}
       <div class="board">
         {COLUMNS.map(({ name, tone, statuses }) => {
@@ -74,11 +75,20 @@ function Board({ ledger, runs, onRun }: { ledger: Ledger; runs: RunReport[]; onR
                 <Mark tone={cards.length > 0 ? tone : "idle"} label={name} />
                 {name} <span class="muted">{cards.length}</span>
               </h2>
-              <ul class="stack tight">
-                {cards.map((batch) => (
-                  <BatchCard key={batch.id} batch={batch} hasRun={runOf.has(batch.id)} onRun={() => onRun(batch.id)} />
-                ))}
-              </ul>
+              <Paged items={cards}>
+                {(some) => (
+                  <ul class="stack tight">
+                    {some.map((batch) => (
+                      <BatchCard
+                        key={batch.id}
+                        batch={batch}
+                        hasRun={runOf.has(batch.id)}
+                        onRun={() => onRun(batch.id)}
+                      />
+                    ))}
+                  </ul>
+                )}
+              </Paged>
             </section>
           );
         })}
@@ -100,7 +110,7 @@ function Board({ ledger, runs, onRun }: { ledger: Ledger; runs: RunReport[]; onR
   );
 }
 
-export function BacklogPage({ runs }: { runs: RunReport[] }): JSX.Element {
+export function BacklogPage({ runs }: { runs: RunSummary[] }): JSX.Element {
   useTitle("Backlog");
   const ledger = useResource<Ledger>("batches", { polling: { everyMs: 2000 } });
   const [isAdding, setAdding] = useState(false);

@@ -35,8 +35,8 @@ const CHUNK_STANDINGS: Record<ChunkReport["state"], [Tone, string]> = {
   stopped: ["bad", "Stopped"],
 };
 
-export function runStanding({ status }: RunReport): Standing {
-  const [tone, label] = RUN_STANDINGS[status] ?? ["bad", words(status)];
+export function runStanding({ status }: { status: string }): Standing {
+  const [tone, label] = RUN_STANDINGS[status as RunStatus] ?? ["bad", words(status)];
   return { tone, label };
 }
 

@@ -1,5 +1,6 @@
 import type { RunReport } from "@pawl/core";
 import type { JSX } from "preact";
+import type { RunSummary } from "../../src/api/report";
 import { post, runPath } from "../data/api";
 import { useAction } from "../data/resource";
 import { submitOnCtrlEnter } from "../parts/form-dialog";
@@ -43,38 +44,51 @@ function QuestionForm({ slug, question, title, isLast }: QuestionProps): JSX.Ele
   );
 }
 
-function openQuestions({ merged, questions }: RunReport): Question[] {
-  return merged ? [] : questions.filter(({ answer }) => answer === null);
-}
+type Asking = Pick<RunSummary, "slug" | "status" | "open_questions">;
 
-export function Questions({ report, namesRun }: { report: RunReport; namesRun?: boolean }): JSX.Element[] {
-  const open = openQuestions(report);
+export function Questions({ run, namesRun }: { run: Asking; namesRun?: boolean }): JSX.Element[] {
+  const { slug, status, open_questions: open } = run;
   return open.map((question) => (
     <QuestionForm
       key={question.id}
-      slug={report.slug}
+      slug={slug}
       question={question}
-      title={`Question ${question.id}${namesRun || question.chunk ? `, from ${namesRun ? report.slug : question.chunk}` : ""}`}
-      isLast={open.length === 1}
+      title={`Question ${question.id}${namesRun || question.chunk ? `, from ${namesRun ? slug : question.chunk}` : ""}`}
+      isLast={open.length === 1 && ["blocked", "running"].includes(status)}
     />
   ));
 }
 
-/** What the run needs from its owner: answers, or a look at why it stopped. */
+function Warnings({ chunks }: Pick<RunReport, "chunks">): JSX.Element | null {
+  const warnings = chunks.flatMap(({ id, warnings }) => warnings.map((text) => ({ id, text })));
+  return warnings.length === 0 ? null : (
+    <Callout tone="warn" title="Warnings">
+      {warnings.map(({ id, text }) => (
+        <p key={`${id} ${text}`} class="prose">
+          <code>{id}</code> {text}
+        </p>
+      ))}
+    </Callout>
+  );
+}
+
+/** What the run needs from its owner: answers, or a look at why it stopped and at what it warns of. */
 export function Attention({ report }: { report: RunReport }): JSX.Element {
-  const { status, next } = report;
+  const { slug, status, next } = report;
   const cause =
     status === "interrupted" ? "The process that drove this run has ended. No work is lost." : report.failure;
-  const isExplained = status === "blocked" && openQuestions(report).length > 0;
+  const open_questions = report.merged ? [] : report.questions.filter(({ answer }) => answer === null);
+  const isExplained = status === "blocked" && open_questions.length > 0;
   return (
     <>
-      <Questions report={report} />
+      <Questions run={{ slug, status, open_questions }} />
       {cause && !isExplained && (
         <Callout tone={runStanding(report).tone} title="Why it stopped">
           <p class="prose">{cause}</p>
           {next && !cause.endsWith(next) && <Command line={next} />}
         </Callout>
       )}
+      <Warnings chunks={report.chunks} />
     </>
   );
 }

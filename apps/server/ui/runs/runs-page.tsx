@@ -1,23 +1,23 @@
-import type { RunReport } from "@pawl/core";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { RunSummary } from "../../src/api/report";
 import { linkTo, useTitle } from "../data/location";
 import type { Resource } from "../data/resource";
 import { ago, cost, elapsed } from "../parts/figures";
+import { Paged } from "../parts/paged";
 import { Callout, Command, Empty, Loaded } from "../parts/panels";
 import { Badge, runStanding } from "../parts/status";
-import type { RunList } from "../shell/app";
+import type { Summaries } from "../shell/app";
 
-const FILTERS: Record<string, (run: RunReport) => boolean> = {
+const FILTERS: Record<string, (run: RunSummary) => boolean> = {
   All: () => true,
   Running: ({ status }) => status === "running",
   Stopped: ({ status }) => status !== "running" && status !== "merged",
   Landed: ({ status }) => status === "merged",
 };
 
-function Row({ run }: { run: RunReport }): JSX.Element {
+function Row({ run }: { run: RunSummary }): JSX.Element {
   const standing = runStanding(run);
-  const merged = run.chunks.filter((chunk) => chunk.merged).length;
   return (
     <li>
       <a class="run-row" href={linkTo("runs", run.slug)}>
@@ -31,8 +31,8 @@ function Row({ run }: { run: RunReport }): JSX.Element {
           <Badge {...standing} />
         </span>
         <span class={`run-progress tone-${standing.tone}`}>
-          <progress value={merged} max={run.chunk_count || 1} aria-label="Chunks merged" />
-          {merged}/{run.chunk_count}
+          <progress value={run.chunks_merged} max={run.chunk_count || 1} aria-label="Chunks merged" />
+          {run.chunks_merged}/{run.chunk_count}
         </span>
         <span class="figure">{cost(run.resources)}</span>
         <span class="figure">{elapsed(run.resources.wall_time_secs)}</span>
@@ -44,7 +44,7 @@ function Row({ run }: { run: RunReport }): JSX.Element {
   );
 }
 
-function Table({ runs }: { runs: RunReport[] }): JSX.Element {
+function Table({ runs }: { runs: RunSummary[] }): JSX.Element {
   const [filter, setFilter] = useState("All");
   const [search, setSearch] = useState("");
   const shown = runs.filter(
@@ -73,18 +73,22 @@ function Table({ runs }: { runs: RunReport[] }): JSX.Element {
             <span key={name}>{name}</span>
           ))}
         </div>
-        <ul class="rows">
-          {shown.reverse().map((run) => (
-            <Row key={run.slug} run={run} />
-          ))}
-        </ul>
+        <Paged items={shown.toReversed()}>
+          {(some) => (
+            <ul class="rows">
+              {some.map((run) => (
+                <Row key={run.slug} run={run} />
+              ))}
+            </ul>
+          )}
+        </Paged>
         {shown.length === 0 && <Empty icon="runs" title="No run matches" />}
       </div>
     </>
   );
 }
 
-export function RunsPage({ list, onNew }: { list: Resource<RunList>; onNew(): void }): JSX.Element {
+export function RunsPage({ list, onNew }: { list: Resource<Summaries>; onNew(): void }): JSX.Element {
   useTitle("Runs");
   const firstRun = (
     <div class="card">

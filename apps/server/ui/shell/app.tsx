@@ -1,6 +1,7 @@
-import type { RunReport } from "@pawl/core";
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { RunSummary } from "../../src/api/report";
+import type { RunList } from "../../src/api/views";
 import { BacklogPage } from "../backlog/backlog-page";
 import { usePlace } from "../data/location";
 import { type Resource, useResource } from "../data/resource";
@@ -12,12 +13,9 @@ import { RunsPage } from "../runs/runs-page";
 import { Sidebar } from "./sidebar";
 import { SignIn } from "./sign-in";
 
-export interface RunList {
-  runs: RunReport[];
-  unreadable?: { slug: string; message: string }[];
-}
+export type Summaries = RunList<RunSummary>;
 
-function Page({ place, list, onNew }: { place: string[]; list: Resource<RunList>; onNew(): void }): JSX.Element {
+function Page({ place, list, onNew }: { place: string[]; list: Resource<Summaries>; onNew(): void }): JSX.Element {
   const [error] = useErrorBoundary();
   const [section = "runs", slug, ...rest] = place;
   if (!error && section === "backlog") return <BacklogPage runs={list.data?.runs ?? []} />;
@@ -33,7 +31,7 @@ function Page({ place, list, onNew }: { place: string[]; list: Resource<RunList>
 
 function Workspace(): JSX.Element {
   const place = usePlace();
-  const list = useResource<RunList>("runs", { polling: { everyMs: 2000 } });
+  const list = useResource<Summaries>("summaries", { polling: { everyMs: 2000 } });
   const [isStarting, setStarting] = useState(false);
   const main = useRef<HTMLElement>(null);
   const page = place.slice(0, 2).join("/");

@@ -1,6 +1,6 @@
-import type { RunReport } from "@pawl/core";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import type { RunSummary } from "../../src/api/report";
 import type { Project } from "../../src/api/views";
 import { linkTo } from "../data/location";
 import { useResource } from "../data/resource";
@@ -25,7 +25,7 @@ function ThemeButton(): JSX.Element {
   );
 }
 
-export function Sidebar({ place, runs, onNew }: { place: string[]; runs: RunReport[]; onNew(): void }): JSX.Element {
+export function Sidebar({ place, runs, onNew }: { place: string[]; runs: RunSummary[]; onNew(): void }): JSX.Element {
   const project = useResource<Project>("project").data;
   const [section = "runs", slug] = place;
   const waiting = runs.filter((run) => runStanding(run).tone === "wait").length;

@@ -1,11 +1,13 @@
 import type { ChunkReport, RunReport } from "@pawl/core";
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Diff } from "../../../src/api/views";
 import { runPath } from "../../data/api";
 import { linkTo } from "../../data/location";
 import { useResource } from "../../data/resource";
 import { cost, plural } from "../../parts/figures";
 import { Icon } from "../../parts/icon";
+import { Paged } from "../../parts/paged";
 import { Card, Empty, Loaded } from "../../parts/panels";
 import { Badge, chunkStanding, Mark } from "../../parts/status";
 import { stepStanding } from "../overview/timeline";
@@ -42,6 +44,20 @@ function VerdictCard({ verdict, shownFiles }: { verdict: Verdict; shownFiles: st
   );
 }
 
+function Files({ files, verdict }: { files: Diff["files"]; verdict?: Verdict | null }): JSX.Element {
+  if (files.length === 0) {
+    return (
+      <Empty icon="commit" title="Nothing is merged yet">
+        <p>Work shows here once it has passed the gate. Each chunk has its own attempts.</p>
+      </Empty>
+    );
+  }
+  const judged = files
+    .map((file) => ({ file, findings: verdict?.findings.filter((found) => found.file === file.path) ?? [] }))
+    .sort((one, other) => Math.sign(other.findings.length) - Math.sign(one.findings.length));
+  return <Paged items={judged}>{(some) => some.map((each) => <FileDiffView key={each.file.path} {...each} />)}</Paged>;
+}
+
 function Judged({
   path,
   version,
@@ -52,26 +68,16 @@ function Judged({
   verdict?: Verdict | null;
 }): JSX.Element {
   const diff = useResource<Diff>(path, { version });
-  const shownFiles = diff.data?.files.map((file) => file.path) ?? [];
-  return (
-    <>
-      {verdict && (diff.data || diff.error) && <VerdictCard verdict={verdict} shownFiles={shownFiles} />}
-      <Loaded of={diff}>
-        {({ files }) =>
-          files.length === 0 ? (
-            <Empty icon="commit" title="Nothing is merged yet">
-              <p>Work shows here once it has passed the gate. Each chunk has its own attempts.</p>
-            </Empty>
-          ) : (
-            files
-              .map((file) => ({ file, findings: verdict?.findings.filter((found) => found.file === file.path) ?? [] }))
-              .sort((one, other) => Math.sign(other.findings.length) - Math.sign(one.findings.length))
-              .map((judged) => <FileDiffView key={judged.file.path} {...judged} />)
-          )
-        }
-      </Loaded>
-    </>
-  );
+  // Each poll brings a new copy of the verdict. To draw it again would close what the reader has opened.
+  return useMemo(() => {
+    const shownFiles = diff.data?.files.map((file) => file.path) ?? [];
+    return (
+      <>
+        {verdict && (diff.data || diff.error) && <VerdictCard verdict={verdict} shownFiles={shownFiles} />}
+        <Loaded of={diff}>{({ files }) => <Files files={files} verdict={verdict} />}</Loaded>
+      </>
+    );
+  }, [diff, JSON.stringify(verdict)]);
 }
 
 function ChunkChanges({ report, steps, place, chunk }: TabProps & { chunk: ChunkReport }): JSX.Element {
