@@ -1,8 +1,10 @@
 // A repository with a bare remote, and workers that each have a clone and a state folder of their own.
-import { execFileSync, spawn } from "node:child_process";
+
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import path from "node:path";
+import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { until } from "../../../../testing/scratch";
 import { CLI, World } from "../world";
@@ -31,10 +33,13 @@ export class Fleet extends World {
   async worker(name: string, { flags = [] as string[], env = {}, again = false } = {}) {
     const clone = path.join(this.root, name);
     if (!again) git(this.root, "clone", "-q", "--no-local", this.remote, clone);
-    const child = spawn(process.execPath, [CLI, "worker", "--name", name, "--json", ...flags], {
+    const machine = {
       cwd: clone,
       env: { ...this.env, XDG_STATE_HOME: path.join(this.root, `${name}-state`), WORKER: name, ...env },
-    });
+    };
+    const child = spawn(process.execPath, [CLI, "worker", "--name", name, "--json", ...flags], machine);
+    const gc = async (...args: string[]) =>
+      JSON.parse((await promisify(execFile)(process.execPath, [CLI, "gc", "--json", ...args], machine)).stdout);
     const closed = once(child, "close");
     const output = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const)
@@ -48,7 +53,7 @@ export class Fleet extends World {
     onTestFinished(async () => void (await stop()));
     await until(() => output.stderr.includes("is ready") || child.exitCode !== null, `the worker ${name}`);
     if (child.exitCode !== null) throw new Error(output.stderr + output.stdout);
-    return { clone, output, stop, git: (...args: string[]) => git(clone, ...args) };
+    return { clone, output, stop, gc, git: (...args: string[]) => git(clone, ...args) };
   }
 
   /** The worker that took each call of a chunk or role. */

@@ -56,6 +56,12 @@ describe.skipIf(lacksTemporal)("a run on workers", () => {
     expect(fleet.repo.git("status", "--porcelain")).toBe("");
     expect(fleet.remoteRefs).toEqual(["refs/heads/main"]);
 
+    const draft = path.join(fleet.script.calls("c")[0]?.cwd as string, "src/draft");
+    expect((await victim.gc("--force")).kept).toEqual([
+      { name: expect.stringContaining("/workers/1/run-"), reason: expect.stringContaining(path.join(draft, "../..")) },
+    ]);
+    expect(fs.existsSync(draft)).toBe(true);
+
     // Back again, the killed worker ends its stray agent and saves what it had written.
     await fleet.worker(name, { again: true });
     expect(isAlive(fleet.script.pidOfHang as number)).toBe(false);

@@ -1,8 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { stateDirOf } from "@pawl/floor/internal";
+import { stateDirOf, Workspace } from "@pawl/floor/internal";
 import type { Repository } from "@pawl/git";
 import { lockHolder, tryLock } from "@pawl/process/internal";
+import { loadConfig } from "../config/load";
+import type { Config } from "../config/schema";
 import { faultOf } from "../errors";
 import { openRepository } from "../input/repository";
 import { equip } from "../session/equipment";
@@ -15,11 +17,13 @@ import type { RepoOptions } from "./options";
 import { frozenConfig } from "./resume";
 
 export interface GcOptions extends RepoOptions {
-  /** Default: every run, and the checkouts and cache of `pawl check`. */
+  /** Default: every run, and what `pawl check` and dead workers have left. */
   slugs?: string[];
   /** Also removes work that has not landed: its branches, its checkouts and its log. */
   force?: boolean;
   dryRun?: boolean;
+  /** Has the `teardown` for a worker's checkouts. Default: pawl.yaml in the working tree. */
+  config?: string;
 }
 
 export interface GcReport {
@@ -54,9 +58,13 @@ class Collector {
       });
       return;
     }
+    await this.#removeWorkspace(dir, await frozenConfig(store));
+  }
+
+  /** Through the workspace, so that `teardown` runs. */
+  async #removeWorkspace(dir: string, written: Config): Promise<void> {
     if (!this.#options.dryRun) {
-      // Through the workspace, so that `teardown` runs.
-      const { config, sandbox } = await equip({ ...(await frozenConfig(store)), plugins: [] }, this.#repo.root, []);
+      const { config, sandbox } = await equip({ ...written, plugins: [] }, this.#repo.root, []);
       const { workspace, close } = await openWorkbench({ repo: this.#repo, config, sandbox: sandbox.isOn, dir });
       for (const hold of workspace.holds) await workspace.release(hold);
       await close();
@@ -108,15 +116,49 @@ class Collector {
     }
   }
 
-  collectChecks(): void {
-    const checks = path.join(stateDirOf(this.#repo), "checks");
-    for (const name of fs.existsSync(checks) ? fs.readdirSync(checks).filter((entry) => /^\d+$/.test(entry)) : []) {
-      const lock = tryLock(path.join(checks, `${name}.lock`));
-      if (lock) this.#removeFolder("checkouts", path.join(checks, name));
-      lock?.release();
+  /** No log knows of a dead worker's work, so even `force` leaves it. */
+  async #collectBench(dir: string): Promise<void> {
+    try {
+      // With no `teardown`, opening it removes nothing.
+      const workspace = await Workspace.open({ repo: this.#repo, config: {}, dir });
+      const held = workspace.holds.map((hold) => workspace.held(hold)?.dir ?? dir);
+      await workspace.close({ keep: true });
+      if (held.length > 0) {
+        const reason = `A dead worker's work is in ${held.join(", ")} and on no branch. The next worker to use this folder puts it on one. If it is not wanted, delete the folder.`;
+        this.report.kept.push({ name: dir, reason });
+        return;
+      }
+      const { config } = await loadConfig(this.#repo, { file: this.#options.config, label: "this clone" });
+      await this.#removeWorkspace(dir, config);
+    } catch (error) {
+      this.report.kept.push({ name: dir, reason: faultOf(error).message });
     }
-    if (!slugsOf(this.#repo).some((slug) => lockHolder(ownerLock(this.#repo, slug))))
-      this.#removeFolder("cache", cacheDir(this.#repo));
+  }
+
+  /** Collects the numbered folders in `name` that no process has claimed. Resolves to whether one is in use. */
+  async #collectUnclaimed(name: string, collect: (dir: string) => unknown): Promise<boolean> {
+    const parent = path.join(stateDirOf(this.#repo), name);
+    let isInUse = false;
+    for (const number of fs.existsSync(parent) ? fs.readdirSync(parent).filter((entry) => /^\d+$/.test(entry)) : []) {
+      const lock = tryLock(path.join(parent, `${number}.lock`));
+      isInUse ||= !lock;
+      try {
+        if (lock) await collect(path.join(parent, number));
+      } finally {
+        lock?.release();
+      }
+    }
+    return isInUse;
+  }
+
+  /** What belongs to no one run. */
+  async collectShared(): Promise<void> {
+    const isChecking = await this.#collectUnclaimed("checks", (dir) => this.#removeFolder("checkouts", dir));
+    const hasWorker = await this.#collectUnclaimed("workers", async (dir) => {
+      for (const bench of fs.readdirSync(dir)) await this.#collectBench(path.join(dir, bench));
+    });
+    const isRunning = slugsOf(this.#repo).some((slug) => lockHolder(ownerLock(this.#repo, slug)));
+    if (!isChecking && !hasWorker && !isRunning) this.#removeFolder("cache", cacheDir(this.#repo));
   }
 }
 
@@ -130,7 +172,7 @@ export async function gc(options: GcOptions = {}): Promise<GcReport> {
   for (const slug of named.length > 0 ? named : slugsOf(repo)) await collector.collectRun(slug);
   if (named.length === 0) {
     collector.collectPlanning();
-    collector.collectChecks();
+    await collector.collectShared();
   }
   return collector.report;
 }

@@ -2,7 +2,7 @@
 // key that only the ticket carries, so neither the remote nor Temporal's history holds them by itself.
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { PawlError } from "@pawl/runtime";
+import { PawlError, type Route } from "@pawl/runtime/internal";
 
 export const JOB_REFS = "refs/pawl/jobs";
 
@@ -12,6 +12,17 @@ const TAG_BYTES = 16;
 
 export function folderOf(runId: string): string {
   return `${JOB_REFS}/${runId}`;
+}
+
+/** Nothing if the remote answers and has no such parcel, which no further try would change. */
+export async function fetchParcel(exchange: Route["exchange"], runId: string, id: string): Promise<Buffer | undefined> {
+  const folder = folderOf(runId);
+  try {
+    return await exchange.receive(folder, id);
+  } catch (error) {
+    if ((await exchange.list(folder)).includes(`${folder}/${id}`)) throw error;
+    return undefined;
+  }
 }
 
 export function seal(value: unknown, key: string): Buffer {

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { type CallWork, readFormat, type Usage } from "../jobs/formats";
 import { NO_USAGE, news, plus } from "../jobs/usage";
 import { Notes } from "./notes";
-import { faultOn, type Outbox, saidOn } from "./outbox";
+import { faultOn, type Outbox, saidOn, whyNoReply } from "./outbox";
 
 type AgentResult = Awaited<ReturnType<Caller>>;
 
@@ -49,9 +49,7 @@ export function remoteAgents(outbox: Outbox, local: Executor["agents"]): Executo
     if (!outcome) return undefined;
     const { worker } = outcome;
     if (outcome.kind !== "replied")
-      return signal.aborted || outcome.kind === "cancelled"
-        ? CANCELLED
-        : cutOff(`The worker ${worker} stopped answering.`);
+      return signal.aborted || outcome.kind === "cancelled" ? CANCELLED : cutOff(whyNoReply(outcome));
     const { value, usage, tree, fault } = outcome.reply;
     count(usage);
     if (fault) throw faultOn(worker, fault);
@@ -88,7 +86,7 @@ export function remoteAgents(outbox: Outbox, local: Executor["agents"]): Executo
           });
         const result = await collect({ call: job.call, hold, used: NO_USAGE }, listener);
         if (result && (result.ended !== "cancelled" || signal.aborted)) return result;
-        return signal.aborted ? CANCELLED : cutOff("The Temporal server lost or cancelled the call.");
+        return signal.aborted ? CANCELLED : cutOff(whyNoReply(undefined));
       }),
     rejoin: async (open, listener) => (await collect(open, listener)) ?? CANCELLED,
     holds: () => [...holds.names(), ...local.holds()],

@@ -1,7 +1,7 @@
 import { type Executor, PawlError } from "@pawl/runtime/internal";
 import { z } from "zod";
 import { readFormat, type Work } from "../jobs/formats";
-import { faultOn, type Outbox, saidOn } from "./outbox";
+import { faultOn, type Outbox, saidOn, whyNoReply } from "./outbox";
 
 type Judge = Executor["floor"];
 type Answer<Method extends keyof Judge> = Awaited<ReturnType<Judge[Method]>>;
@@ -22,13 +22,8 @@ export function remoteFloor(outbox: Outbox, local: Judge): Judge {
     await outbox.send("checks", id, work, commits, signal);
     const outcome = await outbox.collect("checks", id, { signal });
     signal.throwIfAborted();
-    if (outcome?.kind !== "replied") {
-      const cause =
-        outcome?.kind === "lost"
-          ? `Each worker that took the checks stopped answering, the last being ${outcome.worker}.`
-          : "The Temporal server lost or cancelled the checks.";
-      throw new PawlError("floor_error", `${cause} A resume runs them again.`);
-    }
+    if (outcome?.kind !== "replied")
+      throw new PawlError("floor_error", `The checks gave no result. ${whyNoReply(outcome)} A resume runs them again.`);
     if (outcome.reply.fault) throw faultOn(outcome.worker, outcome.reply.fault);
     return { answer: readFormat(schema, outcome.reply.value) as T, worker: outcome.worker };
   }

@@ -2,14 +2,18 @@ import { createHmac } from "node:crypto";
 import path from "node:path";
 import { type RemoteRun, type Route, WorkerFault } from "@pawl/runtime/internal";
 import { FORMAT, type Job, type Reply, readFormat, replySchema, type Work } from "../jobs/formats";
-import { folderOf, seal, unseal } from "../jobs/parcels";
+import { fetchParcel, folderOf, seal, unseal } from "../jobs/parcels";
 import { dispatch, follow, type Watcher } from "../queue/dispatch";
 import type { Lane, Link } from "../queue/link";
 import { Notes } from "./notes";
 
 const LONG_WAIT_MS = 10_000;
 
-export type Outcome = { worker: string } & ({ kind: "replied"; reply: Reply } | { kind: "lost" | "cancelled" });
+/** `gone`: the worker replied, and the remote no longer has the reply. */
+export type Outcome = { worker: string } & (
+  | { kind: "replied"; reply: Reply }
+  | { kind: "lost" | "cancelled" | "gone" }
+);
 
 /** Sends one run's jobs and collects the replies. Ids and keys come out the same after a crash. */
 export class Outbox {
@@ -71,8 +75,9 @@ export class Outbox {
     const ending = await follow(this.#link, id, { ...watcher, onQueued: (ms) => this.#tellOfWait(lane, ms) });
     if (ending?.kind === "replied") {
       // No signal: a call that was cancelled has work to keep.
-      const sealed = await this.#exchange.receive(folderOf(this.#run.id), ending.parcel);
+      const sealed = await fetchParcel(this.#exchange, this.#run.id, ending.parcel);
       this.#out.delete(id);
+      if (!sealed) return { kind: "gone", worker: ending.worker };
       return {
         kind: "replied",
         worker: ending.worker,
@@ -93,6 +98,12 @@ export class Outbox {
     this.#seeds.delete("sitting");
     await this.#exchange.clear(folderOf(this.#run.id));
   }
+}
+
+export function whyNoReply(outcome: Outcome | undefined): string {
+  if (outcome?.kind === "lost") return `The worker ${outcome.worker} stopped answering.`;
+  if (outcome?.kind === "gone") return `The reply of the worker ${outcome.worker} is no longer on the git remote.`;
+  return "The Temporal server lost or cancelled the job.";
 }
 
 export function saidOn(worker: string, message: string): string {

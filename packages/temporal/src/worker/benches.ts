@@ -3,6 +3,8 @@ import type { Job } from "../jobs/formats";
 
 // A run's next job finds `setup` done. A worker is never told that a run has ended.
 const IDLE_MS = 10 * 60_000;
+// A backlog can start many runs in that time, and each bench holds whole checkouts.
+const MOST_IDLE = 8;
 
 interface Entry {
   bench: Promise<Bench>;
@@ -14,6 +16,7 @@ interface Entry {
 export class Benches {
   readonly #host: Host;
   readonly #onNotice: (text: string) => void;
+  /** The one used last comes last. */
   readonly #open = new Map<string, Entry>();
   readonly #closing = new Set<Promise<void>>();
 
@@ -25,6 +28,7 @@ export class Benches {
   async use<T>({ slug, sitting, config }: Job, work: (bench: Bench) => Promise<T>): Promise<T> {
     const key = JSON.stringify([sitting, config]);
     const entry = this.#open.get(key) ?? { bench: this.#host.openBench(slug, config), users: 0 };
+    this.#open.delete(key);
     this.#open.set(key, entry);
     clearTimeout(entry.timer);
     entry.users++;
@@ -37,6 +41,8 @@ export class Benches {
     } finally {
       // Closing saves the work that was not delivered.
       if (--entry.users === 0) entry.timer = setTimeout(() => this.#close(key), isSound ? IDLE_MS : 0);
+      const idle = [...this.#open].filter(([, { users }]) => users === 0);
+      for (const [oldKey] of idle.slice(0, -MOST_IDLE)) this.#close(oldKey);
     }
   }
 
