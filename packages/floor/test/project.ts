@@ -27,6 +27,7 @@ export async function project(files: Files, config: FloorConfig = {}, env: Recor
   const commit = (change: Files) => repo.branch(`change-${++branches}`, change);
   return {
     repo,
+    workspace,
     floor,
     newFloor,
     commit,

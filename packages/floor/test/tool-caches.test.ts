@@ -48,6 +48,35 @@ fn main() { std::fs::OpenOptions::new().append(true).open("${builds.file}").unwr
     expect(builds.count()).toBe(1);
   });
 
+  test("does not find what the base's build script generated", async () => {
+    const { judge } = await project(
+      {
+        ...crate().files,
+        "build.rs": `fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/two.rs", "2").unwrap(); }`,
+        "src/lib.rs": `#[test]\nfn two() { assert_eq!(include!(concat!(env!("OUT_DIR"), "/two.rs")), 2); }\n`,
+      },
+      { checks },
+    );
+    expect((await judge({ "build.rs": "fn main() {}\n" })).passed).toBe(false);
+  });
+
+  test("rebuilds a vendored crate, which Cargo takes for unchanging", async () => {
+    const { judge } = await project(
+      {
+        ".gitignore": "target\nCargo.lock\n",
+        ".cargo/config.toml": '[source.crates-io]\nreplace-with = "own"\n[source.own]\ndirectory = "vendor"\n',
+        "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\ntax-rate = "1"\n',
+        "src/lib.rs": "#[test]\nfn taxes() { assert_eq!(tax_rate::RATE, 2); }\n#[test]\nfn loads() {}\n",
+        "vendor/tax-rate/.cargo-checksum.json": '{"files":{}}',
+        "vendor/tax-rate/Cargo.toml": '[package]\nname = "tax-rate"\nversion = "1.0.0"\n',
+        "vendor/tax-rate/src/lib.rs": "pub const RATE: u32 = 2;\n",
+      },
+      { checks },
+    );
+    const verdict = await judge({ "vendor/tax-rate/src/lib.rs": "pub const RATE: u32 = 3;\n" });
+    expect(blocks(verdict)).toEqual(["regression src/lib.rs::taxes"]);
+  });
+
   test("starts from nothing with `tool_caches: []`", async () => {
     const { files, builds } = crate();
     const { judge } = await project(files, { checks, tool_caches: [] });
@@ -58,6 +87,7 @@ fn main() { std::fs::OpenOptions::new().append(true).open("${builds.file}").unwr
 
 describe("a kept target folder", () => {
   const BUILD = "mkdir -p target/debug/deps; echo good > target/debug/deps/a; echo old > target/debug/program";
+  const SCRATCH = "mkdir -p target/tmp/build; echo old > target/tmp/build/output";
   const LIST = "find target ! -type d | sort | xargs grep -H .";
 
   async function built(files = {}) {
@@ -69,11 +99,11 @@ describe("a kept target folder", () => {
       return workspace;
     };
     const workspace = await open();
-    await workspace.use(user.base, (checkout) => sh(checkout, BUILD), { keepCaches: true });
+    await workspace.use(user.base, (checkout) => sh(checkout, `${BUILD}; ${SCRATCH}`), { keepCaches: true });
     return { user, workspace, open };
   }
 
-  test("serves another workspace, without the finished programs", async () => {
+  test("serves another workspace, without the finished programs and the tests' own files", async () => {
     const { user, open } = await built();
     expect(await (await open()).use(user.base, (checkout) => sh(checkout, LIST))).toBe("target/debug/deps/a:good");
   });
@@ -87,6 +117,13 @@ describe("a kept target folder", () => {
     const { user, workspace } = await built();
     await workspace.use(user.base, (checkout) => sh(checkout, meddle));
     expect(await workspace.use(user.base, (checkout) => sh(checkout, LIST))).toBe("target/debug/deps/a:good");
+  });
+
+  test("can be written to after a use that locked a folder", async () => {
+    const { user, workspace } = await built();
+    await workspace.use(user.base, (checkout) => sh(checkout, "chmod 555 target/debug/deps"));
+    const mode = await workspace.use(user.base, async ({ dir }) => fs.statSync(`${dir}/target/debug/deps`).mode);
+    expect(mode & 0o700).toBe(0o700);
   });
 
   test("is not restored through a link", async () => {
@@ -111,6 +148,27 @@ describe("a kept target folder", () => {
       return checkout.snapshot();
     });
     expect((await workspace.repo.changes(user.base, tree)).map((change) => change.path)).toEqual(["target/mod.rs"]);
+  });
+});
+
+describe("the floor keeps", () => {
+  const files = { "Cargo.toml": "", ".gitignore": "target\n", "name.txt": "source" };
+  const BUILD = `mkdir -p target/debug/deps; touch target/debug/deps/$(cat name.txt); echo 1..1; echo ok 1 builds`;
+  const build = { run: BUILD, kind: "test", format: "tap" };
+  const kept = ({ workspace, repo }) => workspace.use(repo.base, (checkout) => sh(checkout, "ls target/debug/deps"));
+
+  test("what the source compiled, and nothing of a base that has not landed", async () => {
+    const shop = await project(files, { checks: { build } });
+    await shop.judge({ "notes.txt": "x" });
+    await shop.judge({ "name.txt": "head" }, { base: shop.commit({ "name.txt": "unmerged" }) });
+    expect(await kept(shop)).toBe("source");
+  });
+
+  test("nothing that a hidden check compiled, since agents get the copy", async () => {
+    const held = { ...build, run: BUILD.replace("$(cat name.txt)", "held-out"), hidden: true };
+    const shop = await project(files, { checks: { build, held } });
+    await shop.baseline();
+    expect(await kept(shop)).toBe("");
   });
 });
 

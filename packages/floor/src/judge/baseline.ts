@@ -51,7 +51,7 @@ export async function takeBaseline(
 ): Promise<Baseline> {
   const [all, files] = [await checksAt(repo, config, commit), await repo.listPaths(commit)];
   const checks = all.filter(({ paths }) => !paths);
-  const observations = await observer.observe(commit, checks, { among: all, isTrusted: true, signal });
+  const observations = await observer.observe(commit, checks, { among: all, isTrusted: () => true, signal });
   const runs = checkRuns(checks, observations, files);
   const problems = [...new Set(runs.flatMap(problemOf))].map((problem) => withSetupAdvice(problem, config));
   const notes = runs.flatMap(notesOf);

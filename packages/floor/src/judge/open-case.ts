@@ -30,6 +30,12 @@ export function ranToItsEnd({ timed_out, setup_failure }: Observation): boolean 
   return !timed_out && setup_failure === undefined;
 }
 
+/** A base can also be a feature that has not landed, and may never. */
+async function isUsersOwn(repo: PrivateRepository, commit: string): Promise<boolean> {
+  const checkedOut = await repo.origin.resolve("HEAD");
+  return checkedOut !== undefined && repo.isAncestor(commit, checkedOut);
+}
+
 /** Runs the checks that apply on both trees. */
 export async function openCase(change: Change, observer: Observer, onStarted: () => void): Promise<Case> {
   const { repo, request } = change;
@@ -39,7 +45,10 @@ export async function openCase(change: Change, observer: Observer, onStarted: ()
   const run = async (commit: string, checks: Check[]): Promise<CheckRun[]> =>
     checkRuns(
       checks,
-      await observe(commit, checks, { onStarted, isTrusted: commit === request.base }),
+      await observe(commit, checks, {
+        onStarted,
+        isTrusted: () => commit === request.base && isUsersOwn(repo, commit),
+      }),
       await repo.listPaths(commit),
     );
 

@@ -11,8 +11,8 @@ export interface ObserveOptions {
   among?: readonly Check[];
   /** Asks for a second opinion, which is cached apart from the first. */
   again?: boolean;
-  /** The commit is not under judgement, so what its checks compile may serve later ones. */
-  isTrusted?: boolean;
+  /** Whether what the commit's checks compile may serve later ones. It is asked only if some must run. */
+  isTrusted?: () => boolean | Promise<boolean>;
   /** Called whenever a check's command has been started. */
   onStarted?: () => void;
 }
@@ -128,6 +128,8 @@ export class Observer {
     const workspace = this.#workspace;
     const files = await workspace.repo.listPaths(commit);
     const inOrder = new Set(jobs.flatMap(({ builds, check }) => [...builds, check]));
+    // Agents start from the kept copy too, so it must hold nothing of a hidden check.
+    const keepCaches = ![...inOrder].some(({ hidden }) => hidden) && (await isTrusted?.());
     await workspace.use(
       commit,
       async (checkout) => {
@@ -146,7 +148,7 @@ export class Observer {
           if (job && sawTree && isComplete(observation)) await this.#remember(job, observation);
         }
       },
-      { signal, keepCaches: isTrusted },
+      { signal, keepCaches },
     );
   }
 

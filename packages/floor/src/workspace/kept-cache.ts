@@ -13,7 +13,7 @@ export interface CachePlaces {
   marker: string;
 }
 
-const GENERATION = /^(\d+)-[\w-]+$/;
+const GENERATION = /^\d+-[\w-]+$/;
 const ABANDONED_MS = 86_400_000;
 
 function generationsIn(store: string): string[] {
@@ -31,10 +31,10 @@ function mark(marker: string): void {
 }
 
 /**
- * Makes the folder what was last kept, and resolves to when that was. A cache only saves time, so a failure counts as
+ * Makes the folder what was last kept, and resolves to whether it did. A cache only saves time, so a failure counts as
  * having none; the caller must then clear the folder.
  */
-export async function restoreCache({ folder, store, marker }: CachePlaces): Promise<number | undefined> {
+export async function restoreCache({ folder, store, marker }: CachePlaces): Promise<boolean> {
   try {
     const generation = generationsIn(store).at(-1);
     if (generation) {
@@ -43,12 +43,12 @@ export async function restoreCache({ folder, store, marker }: CachePlaces): Prom
       // Another process may have replaced it meanwhile.
       fs.accessSync(from);
       mark(marker);
-      return Number.parseInt(generation, 10);
+      return true;
     }
   } catch {
     // As when the disk is full.
   }
-  return undefined;
+  return false;
 }
 
 async function dropOlder(store: string): Promise<void> {
@@ -64,21 +64,23 @@ async function dropOlder(store: string): Promise<void> {
   }
 }
 
-/** Replaces the kept copy by those files of the folder that are `wanted`, if there are any. */
-export async function keepCache({ folder, store, marker }: CachePlaces, wanted: RegExp): Promise<void> {
+/** Replaces the kept copy by those files of the folder that are wanted, if there are any. */
+export async function keepCache(
+  { folder, store, marker }: CachePlaces,
+  isWanted: (file: string) => boolean,
+): Promise<void> {
   const draft = path.join(store, `draft-${randomUUID()}`);
   try {
     const all = [...listFolder(folder)];
-    const files = all.filter(([file]) => wanted.test(file));
+    const files = all.filter(([file]) => isWanted(file));
     // Such a link would lead into this checkout from any other.
     const isTiedToPlace = ([file, stats]: (typeof all)[number]): boolean =>
       stats.isSymbolicLink() && fs.readlinkSync(path.join(folder, file)).startsWith(path.dirname(folder));
     if (files.length === 0 || files.some(isTiedToPlace)) return;
-    const above = all.filter(
-      ([dir]) => dir === "" || (!wanted.test(dir) && files.some(([file]) => file.startsWith(`${dir}/`))),
-    );
+    const kept = new Set([""]);
+    for (const [file] of files) for (let at = file; at !== "." && !kept.has(at); at = path.dirname(at)) kept.add(at);
     fs.mkdirSync(store, { recursive: true, mode: 0o700 });
-    await mirror(folder, new Map([...above, ...files]), draft);
+    await mirror(folder, new Map(all.filter(([file]) => kept.has(file))), draft);
     fs.renameSync(draft, path.join(store, `${Date.now()}-${randomUUID()}`));
     mark(marker);
     await dropOlder(store);

@@ -18,7 +18,7 @@ async function copyFile(from: string, to: string, stats: fs.Stats): Promise<void
 }
 
 function isCopyOf(original: fs.Stats, copy: fs.Stats, untouchedBefore: number): boolean {
-  if (original.isDirectory()) return copy.isDirectory();
+  if (original.isDirectory()) return copy.isDirectory() && (copy.mode & 0o700) === 0o700;
   const isAlike = copy.mode === original.mode && copy.size === original.size;
   // No process can set a file's change time.
   return isAlike && Math.abs(copy.mtimeMs - original.mtimeMs) < 0.01 && copy.ctimeMs < untouchedBefore;

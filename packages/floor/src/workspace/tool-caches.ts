@@ -4,11 +4,15 @@ import fs from "node:fs";
 import path from "node:path";
 import { sha256 } from "../sha256";
 import type { WorkspaceConfig } from "./config";
-import { emptyFolder, removeTree, statOf } from "./file-walk";
+import { emptyFolder, removeTree } from "./file-walk";
 import { type CachePlaces, keepCache, restoreCache } from "./kept-cache";
+import { ownCrates } from "./own-crates";
 
-// Not the finished programs beside these, which a test could run without building the head's.
-const CARGO_FILES = /^([^/]+\/){1,2}(\.fingerprint|build|deps|incremental)(\/|$)|^(CACHEDIR\.TAG|\.rustc_info\.json)$/;
+// Not the finished programs beside these, which a test could run without building the head's, nor the tests' own `tmp`.
+const CARGO_FILES =
+  /^(?!tmp\/)([^/]+\/){1,2}(\.fingerprint|build|deps|incremental)(\/|$)|^(CACHEDIR\.TAG|\.rustc_info\.json)$/;
+// Without these, Cargo builds a crate again and gives its build script an empty folder.
+const CRATE_RECORDS = /^(?:[^/]+\/){1,2}?(?:\.fingerprint|build)\/([^/]+?)(?:-[0-9a-f]{16})?(?:\/|$)/;
 // Not the timings, by which Jest decides how to run the tests.
 const JEST_FILES = /^jest\/jest-transform-cache-/;
 
@@ -46,7 +50,7 @@ export class ToolCaches {
 
   #cargo(target: string): CachePlaces {
     const { dir, ownDir, sharedDir } = this.#places;
-    const name = `cargo-${sha256(target).slice(0, 12)}`;
+    const name = `cargo-deps-${sha256(target).slice(0, 12)}`;
     return { folder: path.join(dir, target), store: path.join(sharedDir, name), marker: path.join(ownDir, name) };
   }
 
@@ -56,30 +60,24 @@ export class ToolCaches {
     return { folder: cacheDir, store: path.join(ownDir, "jest"), marker: path.join(ownDir, "jest-restored") };
   }
 
-  /** Cargo trusts file times, and a macro may read what it does not declare. So the project's own crates always rebuild. */
-  #outdateCrates(tracked: readonly string[], keptAt: number): void {
-    const now = new Date();
-    for (const file of tracked.filter((name) => name.endsWith(".rs"))) {
-      const source = path.join(this.#places.dir, file);
-      if ((statOf(source)?.mtimeMs ?? Number.POSITIVE_INFINITY) <= keptAt) fs.lutimesSync(source, now, now);
-    }
-  }
-
   /** `isFromSetup` names the folders that `setup` made, which are left to it. */
   async restore(tracked: readonly string[], isFromSetup: (folder: string) => boolean): Promise<void> {
-    if (!this.#tools.includes("jest") || (await restoreCache(this.#jest)) === undefined)
-      await emptyFolder(this.#places.cacheDir);
+    if (!this.#tools.includes("jest") || !(await restoreCache(this.#jest))) await emptyFolder(this.#places.cacheDir);
     for (const target of this.targets(tracked).filter((folder) => !isFromSetup(folder))) {
       const places = this.#cargo(target);
-      const keptAt = await restoreCache(places);
-      if (keptAt === undefined) await removeTree(places.folder);
-      else this.#outdateCrates(tracked, keptAt);
+      if (!(await restoreCache(places))) await removeTree(places.folder);
     }
   }
 
   async keep(tracked: readonly string[]): Promise<void> {
-    if (this.#tools.includes("jest")) await keepCache(this.#jest, JEST_FILES);
-    for (const target of this.targets(tracked)) await keepCache(this.#cargo(target), CARGO_FILES);
+    if (this.#tools.includes("jest")) await keepCache(this.#jest, (file) => JEST_FILES.test(file));
+    const targets = this.targets(tracked);
+    const built = targets.filter((target) => fs.existsSync(this.#cargo(target).folder));
+    // Cargo cannot tell when these are stale: it trusts file times and vendored source, and a macro may read any file.
+    const own = built.length > 0 && (await ownCrates(this.#places.dir, targets).catch(() => undefined));
+    if (!own) return;
+    const isWanted = (file: string): boolean => CARGO_FILES.test(file) && !own.has(CRATE_RECORDS.exec(file)?.[1] ?? "");
+    for (const target of built) await keepCache(this.#cargo(target), isWanted);
   }
 
   /** Drops what depends on the installed packages, which are about to change. */
