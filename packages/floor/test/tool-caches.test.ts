@@ -77,6 +77,27 @@ fn main() { std::fs::OpenOptions::new().append(true).open("${builds.file}").unwr
     expect(blocks(verdict)).toEqual(["regression src/lib.rs::taxes"]);
   });
 
+  test("compiles a dependency again under another Cargo config", async () => {
+    const dependency = scratchDir();
+    writeFiles(dependency, {
+      "Cargo.toml": '[package]\nname = "rate"\nversion = "0.1.0"\n',
+      // It does not declare the variable that it reads.
+      "build.rs": 'fn main() { println!("cargo:rustc-env=BUILT={}", std::env::var("RATE").unwrap()); }',
+      "src/lib.rs": 'pub const RATE: &str = env!("BUILT");\n',
+    });
+    const { judge } = await project(
+      {
+        ".gitignore": "target\nCargo.lock\n",
+        ".cargo/config.toml": '[env]\nRATE = "2"\n',
+        "Cargo.toml": `[package]\nname = "shop"\nversion = "0.1.0"\n[dependencies]\nrate = { path = "${dependency}" }\n`,
+        "src/lib.rs": '#[test]\nfn taxes() { assert_eq!(rate::RATE, "2"); }\n#[test]\nfn loads() {}\n',
+      },
+      { checks },
+    );
+    const verdict = await judge({ ".cargo/config.toml": '[env]\nRATE = "3"\n' });
+    expect(blocks(verdict)).toContain("regression src/lib.rs::taxes");
+  });
+
   test("starts from nothing with `tool_caches: []`", async () => {
     const { files, builds } = crate();
     const { judge } = await project(files, { checks, tool_caches: [] });

@@ -11,6 +11,11 @@ export function statOf(file: string): fs.Stats | undefined {
   }
 }
 
+/** The text of a file, through links. Empty for anything else, such as a folder or a link that leads nowhere. */
+export function textOf(file: string): string {
+  return fs.existsSync(file) && fs.statSync(file).isFile() ? fs.readFileSync(file, "utf8") : "";
+}
+
 /** `start` and everything below it, folders before their content, as paths from `root`. Links are not followed. */
 export function* walk(
   root: string,

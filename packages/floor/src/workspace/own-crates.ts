@@ -1,7 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
 import { z } from "zod";
-import { walk } from "./file-walk";
+import { textOf, walk } from "./file-walk";
 
 const manifestSchema = z.object({ package: z.object({ name: z.string() }) });
 
@@ -20,9 +19,8 @@ export async function ownCrates(dir: string, targets: readonly string[]): Promis
   const skipped = new Set([".git", ...targets]);
   const names = new Set<string>();
   for (const { file } of walk(dir, "", (folder) => !skipped.has(folder))) {
-    const manifest = path.basename(file) === "Cargo.toml" && path.join(dir, file);
-    if (manifest && fs.statSync(manifest, { throwIfNoEntry: false })?.isFile())
-      for (const name of await namesIn(fs.readFileSync(manifest, "utf8"))) names.add(name);
+    if (path.basename(file) !== "Cargo.toml") continue;
+    for (const name of await namesIn(textOf(path.join(dir, file)))) names.add(name);
   }
   return names;
 }

@@ -76,7 +76,7 @@ export class Slot implements Checkout {
     this.#worktree = context.repo.worktree(this.dir, this.#indexFile);
     this.#caches = new ToolCaches(
       { dir: this.dir, cacheDir: this.cacheDir, ownDir: path.join(home, "kept"), sharedDir: context.cacheDir },
-      context.config.tool_caches,
+      context.config,
     );
     const stored = readRecord(this.#recordFile);
     this.#ports = claimPorts(stored?.port);

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { sha256 } from "../sha256";
 import type { WorkspaceConfig } from "./config";
-import { emptyFolder, removeTree } from "./file-walk";
+import { emptyFolder, removeTree, textOf } from "./file-walk";
 import { type CachePlaces, keepCache, restoreCache } from "./kept-cache";
 import { ownCrates } from "./own-crates";
 
@@ -13,6 +13,7 @@ const CARGO_FILES =
   /^(?!tmp\/)([^/]+\/){1,2}(\.fingerprint|build|deps|incremental)(\/|$)|^(CACHEDIR\.TAG|\.rustc_info\.json)$/;
 // Without these, Cargo builds a crate again and gives its build script an empty folder.
 const CRATE_RECORDS = /^(?:[^/]+\/){1,2}?(?:\.fingerprint|build)\/([^/]+?)(?:-[0-9a-f]{16})?(?:\/|$)/;
+const CARGO_CONFIG = /(^|\/)\.cargo\/config(\.toml)?$/;
 // Not the timings, by which Jest decides how to run the tests.
 const JEST_FILES = /^jest\/jest-transform-cache-/;
 
@@ -31,11 +32,13 @@ export interface ToolCachePlaces {
 export class ToolCaches {
   readonly #places: ToolCachePlaces;
   readonly #tools: NonNullable<WorkspaceConfig["tool_caches"]>;
+  readonly #env: WorkspaceConfig["env"];
 
   // Jest is not among the defaults, since its cache can hide a change to a file that a transform reads.
-  constructor(places: ToolCachePlaces, tools: WorkspaceConfig["tool_caches"] = ["cargo"]) {
+  constructor(places: ToolCachePlaces, { tool_caches = ["cargo"], env }: WorkspaceConfig) {
     this.#places = places;
-    this.#tools = tools;
+    this.#tools = tool_caches;
+    this.#env = env;
   }
 
   /** The folders among the checkout's files that `restore` sees to. */
@@ -48,10 +51,22 @@ export class ToolCaches {
     return targets.filter((target) => !namesakes.some((file) => `${file}/`.startsWith(`${target}/`)));
   }
 
-  #cargo(target: string): CachePlaces {
-    const { dir, ownDir, sharedDir } = this.#places;
-    const name = `cargo-deps-${sha256(target).slice(0, 12)}`;
-    return { folder: path.join(dir, target), store: path.join(sharedDir, name), marker: path.join(ownDir, name) };
+  #cargoMarker(target: string): string {
+    return path.join(this.#places.ownDir, `cargo-${sha256(target).slice(0, 12)}`);
+  }
+
+  /** A dependency's build script may read a variable that it does not declare, so other settings get another copy. */
+  #cargo(targets: readonly string[], tracked: readonly string[]): CachePlaces[] {
+    if (targets.length === 0) return [];
+    const { dir, sharedDir } = this.#places;
+    const configs = tracked
+      .filter((file) => CARGO_CONFIG.test(file))
+      .map((file) => [file, textOf(path.join(dir, file))]);
+    return targets.map((target) => ({
+      folder: path.join(dir, target),
+      store: path.join(sharedDir, `cargo-${sha256(JSON.stringify([target, configs, this.#env])).slice(0, 12)}`),
+      marker: this.#cargoMarker(target),
+    }));
   }
 
   // Its entries name the checkout's path, so they serve no other.
@@ -63,21 +78,20 @@ export class ToolCaches {
   /** `isFromSetup` names the folders that `setup` made, which are left to it. */
   async restore(tracked: readonly string[], isFromSetup: (folder: string) => boolean): Promise<void> {
     if (!this.#tools.includes("jest") || !(await restoreCache(this.#jest))) await emptyFolder(this.#places.cacheDir);
-    for (const target of this.targets(tracked).filter((folder) => !isFromSetup(folder))) {
-      const places = this.#cargo(target);
+    const targets = this.targets(tracked).filter((folder) => !isFromSetup(folder));
+    for (const places of this.#cargo(targets, tracked))
       if (!(await restoreCache(places))) await removeTree(places.folder);
-    }
   }
 
   async keep(tracked: readonly string[]): Promise<void> {
     if (this.#tools.includes("jest")) await keepCache(this.#jest, (file) => JEST_FILES.test(file));
     const targets = this.targets(tracked);
-    const built = targets.filter((target) => fs.existsSync(this.#cargo(target).folder));
+    const built = targets.filter((target) => fs.existsSync(path.join(this.#places.dir, target)));
     // Cargo cannot tell when these are stale: it trusts file times and vendored source, and a macro may read any file.
     const own = built.length > 0 && (await ownCrates(this.#places.dir, targets).catch(() => undefined));
     if (!own) return;
     const isWanted = (file: string): boolean => CARGO_FILES.test(file) && !own.has(CRATE_RECORDS.exec(file)?.[1] ?? "");
-    for (const target of built) await keepCache(this.#cargo(target), isWanted);
+    for (const places of this.#cargo(built, tracked)) await keepCache(places, isWanted);
   }
 
   /** Drops what depends on the installed packages, which are about to change. */
@@ -88,6 +102,6 @@ export class ToolCaches {
   /** Whether a file is part of a cache that was put here, and so no one's work, even if git does not ignore it. */
   includes(file: string): boolean {
     const [, target, inside = ""] = /^((?:.*?\/)?target)\/(.*)$/s.exec(file) ?? [];
-    return target !== undefined && CARGO_FILES.test(inside) && fs.existsSync(this.#cargo(target).marker);
+    return target !== undefined && CARGO_FILES.test(inside) && fs.existsSync(this.#cargoMarker(target));
   }
 }
