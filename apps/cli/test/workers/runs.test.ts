@@ -99,6 +99,13 @@ describe.skipIf(lacksTemporal)("a run on workers", () => {
     crashing.child.kill("SIGKILL");
     await crashing.done;
 
+    // Without its log, nothing could end the call.
+    const forced = await fleet.pawl("gc", "feature", "--force");
+    expect(forced.json).toMatchObject({
+      removed: [],
+      kept: [{ reason: expect.stringContaining("pawl cancel feature") }],
+    });
+
     await fleet.pawl("cancel", "feature");
     expect(isAlive(fleet.script.pidOfHang as number)).toBe(false);
     expect(fleet.repo.files("pawl/feature/a/1")).toContain("src/a");

@@ -5,6 +5,7 @@ import type { Repository } from "@pawl/git";
 import { lockHolder, tryLock } from "@pawl/process/internal";
 import { loadConfig } from "../config/load";
 import type { Config } from "../config/schema";
+import { temporalSettings } from "../config/temporal";
 import { faultOf } from "../errors";
 import { openRepository } from "../input/repository";
 import { equip } from "../session/equipment";
@@ -30,6 +31,12 @@ export interface GcReport {
   removed: { kind: "checkouts" | "branch" | "log" | "cache"; name: string }[];
   kept: { name: string; reason: string }[];
   processes_ended: number;
+}
+
+/** A call on a worker outlives a crash of its run, and only the run's log can end it. */
+async function mayHaveCallOut(store: RunStore): Promise<boolean> {
+  const { stopped, calls } = store.state;
+  return !stopped && calls.some(({ isOpen }) => isOpen) && temporalSettings(await frozenConfig(store)) !== undefined;
 }
 
 class Collector {
@@ -98,6 +105,11 @@ class Collector {
     }
     try {
       const store = await RunStore.open(this.#repo, slug);
+      if (this.#options.force && (await mayHaveCallOut(store))) {
+        const reason = `A worker may still be at one of its calls. \`pawl cancel ${slug}\` ends that; then try again.`;
+        this.report.kept.push({ name: slug, reason });
+        return;
+      }
       await this.#collectCheckouts(store);
       await this.#collectBranches(store);
       if (this.#options.force && !store.state.landed) this.#removeFolder("log", store.dir);
