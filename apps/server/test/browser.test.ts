@@ -193,6 +193,18 @@ describe.skipIf(lacks("command -v chromium"))("the web UI", () => {
     expect(faults).toEqual([]);
   });
 
+  test("does not promise that an answer makes a cancelled run go on", async () => {
+    const { server, script, api } = await site();
+    script.set({ tax: [ASKS], tip: [{ hang: true }] });
+    await api("runs", { intent: "Add tax", plan: planOf("tax", "tip") });
+    const { page, status, press, follow } = await visit(server.link);
+    await follow(/^Add tax add-tax/);
+    await page.getByRole("button", { name: "Answer and go on" }).waitFor();
+    await press("Cancel run");
+    await status("Cancelled");
+    expect(await page.locator("form.answer button").innerText()).toBe("Answer");
+  });
+
   test("lists many runs a part at a time, and asks for no whole report of them", async () => {
     const { server, script, repo } = await site();
     script.set({ tax: [ASKS] });
