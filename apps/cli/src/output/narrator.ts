@@ -84,7 +84,7 @@ export class Narrator {
       say(`${chunk}: coding${attempt > 1 ? `, attempt ${attempt}` : ""}${agent === "code" ? "" : ` (${agent} tier)`}`),
     ],
     coder_finished: (event) => {
-      const chunk = this.#chunkOfEffect.get(event.effect) ?? "A chunk";
+      const chunk = this.#chunkOfEffect.get(event.effect) ?? "An attempt from before the resume";
       return [
         ...coderResult(chunk, event),
         ...(event.warnings ?? []).map((text) => say(`${chunk}: ${text}`, "yellow")),

@@ -1,4 +1,5 @@
-import { stripVTControlCharacters, styleText } from "node:util";
+// An `import` would load all that the module offers, which --help would wait for.
+const { stripVTControlCharacters, styleText } = process.getBuiltinModule("node:util");
 
 export type Style = "bold" | "dim" | "green" | "red" | "yellow" | "cyan";
 
