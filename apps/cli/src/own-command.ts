@@ -1,8 +1,6 @@
+import fs from "node:fs";
 import path from "node:path";
 import { shellWord } from "./output/units";
-
-// An `import` would load all of the module's promises and streams, which --help would wait for.
-const fs = process.getBuiltinModule("node:fs");
 
 /** How a hook can run this Pawl: by name if it is installed for good, which suits other machines too, else by path. */
 export function ownCommand(): string {

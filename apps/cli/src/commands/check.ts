@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { VerdictFormat } from "@pawl/floor";
 import type { CheckOptions, CheckPreview } from "@pawl/runtime";
@@ -9,9 +10,6 @@ import { EXIT } from "../output/exit-codes";
 import { clean, oneLine, printProgress, table } from "../output/print";
 import { counted, short } from "../output/units";
 import { verdictText } from "../output/verdict";
-
-// An `import` would load all of the module's promises and streams, which --help would wait for.
-const fs = process.getBuiltinModule("node:fs");
 
 interface Flags extends CheckOptions {
   dryRun?: boolean;

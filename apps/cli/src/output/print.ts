@@ -1,5 +1,4 @@
-// An `import` would load all that the module offers, which --help would wait for.
-const { stripVTControlCharacters, styleText } = process.getBuiltinModule("node:util");
+import { stripVTControlCharacters, styleText } from "node:util";
 
 export type Style = "bold" | "dim" | "green" | "red" | "yellow" | "cyan";
 
