@@ -2,7 +2,7 @@
 
 // A block with any other label, or with none, counts against the floor, even where the commit really broke something.
 const COUNTED_APART = ["expectation_changed", "runner_moved"];
-const FINDING_IS_TRUE = ["fails_its_tests", "test_weakened"];
+const FINDING_IS_TRUE = ["fails_its_tests", "test_weakened", "empty_test", "new_lint"];
 
 const share = (part, whole) => `${part} of ${whole} (${whole ? ((100 * part) / whole).toFixed(1) : "0.0"}%)`;
 const count = (results, test) => results.filter(test).length;
