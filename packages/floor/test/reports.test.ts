@@ -118,12 +118,18 @@ describe("JUnit", () => {
 });
 
 describe("TAP", () => {
+  test("a result with no title keeps its name when titled ones come before it", async () => {
+    const before = await outline(readTap, "1..2\nok 1\nnot ok 2\n");
+    expect(new Set(before.map((line) => line.replace(/^\w+ /, ""))).size).toBe(2);
+    expect(await outline(readTap, "1..3\nok 1 new\nok 2\nnot ok 3\n")).toEqual(["passed new", ...before]);
+  });
+
   test("reads subtests, directives and diagnostics", async () => {
     expect(await outline(readTap, TAP)).toEqual([
       "passed cart > adds # twice",
       "failed cart > removes",
       "skipped later",
-      "skipped test 3",
+      "skipped untitled test 1",
       "passed 1 + 1",
     ]);
   });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { TestCounts } from "../verdict";
 
 /** Part of every cache key. Raise it when a hook or a parser would say something else of the same tree. */
-export const OBSERVATION_VERSION = 1;
+export const OBSERVATION_VERSION = 2;
 
 const testResultSchema = z.object({
   /** From the repository's root, if the runner says. */

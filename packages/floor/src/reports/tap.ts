@@ -8,14 +8,17 @@ interface Level {
   indent: number;
   planned: number | undefined;
   points: number;
+  untitled: number;
   tests: TestResult[];
 }
 
 const DETAIL_CHARACTERS = 2000;
 const DEEPEST = 100;
 
+const emptyLevel = (indent: number): Level => ({ indent, planned: undefined, points: 0, untitled: 0, tests: [] });
+
 function parsePoint(text: string): TestResult | undefined {
-  const start = /^(not )?ok(?:\s+(\d+)(?=\s|$))?(?:\s+-(?=\s|$))?(?:\s+|$)/.exec(text);
+  const start = /^(not )?ok(?:\s+\d+(?=\s|$))?(?:\s+-(?=\s|$))?(?:\s+|$)/.exec(text);
   if (!start) return undefined;
   const rest = text.slice(start[0].length);
   const directive = /(?<=^|\s)#\s{0,9}(skip|todo|time=)/i.exec(rest);
@@ -25,12 +28,12 @@ function parsePoint(text: string): TestResult | undefined {
     .replace(/\\([#\\])/g, "$1");
   const skipped = directive && directive[1] !== "time=";
   const status = skipped ? "skipped" : start[1] ? "failed" : "passed";
-  return { suite: [], title: clip(title || `test ${start[2] ?? ""}`.trim(), 1000), status };
+  return { suite: [], title: clip(title, 1000), status };
 }
 
 class TapReader {
   readonly #report: Report;
-  readonly #levels: Level[] = [{ indent: 0, planned: undefined, points: 0, tests: [] }];
+  readonly #levels: Level[] = [emptyLevel(0)];
   #streams = 0;
   /** The last point, which YAML and comments describe. */
   #last: TestResult | undefined;
@@ -80,7 +83,7 @@ class TapReader {
     if (level?.indent === indent) return level;
     if (this.#levels.length > DEEPEST || (level && level.indent > indent))
       throw new ReportError("has a subtest that never ends");
-    const deeper = { indent, planned: undefined, points: 0, tests: [] };
+    const deeper = emptyLevel(indent);
     this.#levels.push(deeper);
     return deeper;
   }
@@ -93,11 +96,16 @@ class TapReader {
 
   #point(indent: number, point: TestResult): void {
     const top = this.#levels[0];
-    if (indent === 0 && point.title && top?.planned === top?.points && this.#levels.length === 1) this.#endStream();
+    if (indent === 0 && top?.planned === top?.points && this.#levels.length === 1) this.#endStream();
     let children: TestResult[] = [];
     while ((this.#levels.at(-1)?.indent ?? 0) > indent) children = children.concat(this.#closeLevel());
     const level = this.#levelAt(indent);
     level.points++;
+    if (point.title === "") {
+      // Its number would change with every test that is added before it.
+      point.title = `untitled test ${++level.untitled}`;
+      if (point.status === "failed") point.detail = `It is number ${level.points} in the report.\n`;
+    }
     for (const child of children) {
       child.suite.unshift(point.title);
       if (point.status === "skipped") child.status = "skipped";
@@ -120,7 +128,7 @@ class TapReader {
     if (this.#levels.length > 1) throw new ReportError("is cut short inside a subtest");
     if (this.#levels[0]?.planned === undefined) throw new ReportError("is cut short: it has no plan (1..N)");
     for (const test of this.#closeLevel()) this.#report.addTest(test);
-    this.#levels.push({ indent: 0, planned: undefined, points: 0, tests: [] });
+    this.#levels.push(emptyLevel(0));
     this.#streams++;
   }
 }
