@@ -1,4 +1,5 @@
-import type { Git } from "./command";
+import { type Git, GitError } from "./command";
+import { parseRawDiffs } from "./raw-diff";
 import { Recent } from "./recent";
 
 export interface TreeEntry {
@@ -164,22 +165,18 @@ export class History {
   }
 
   async #readChanges(base: string, head: string): Promise<FileChange[]> {
-    const fields = await this.git.list(["diff-tree", "-r", "-z", "-M", base, head]);
-    const changes: FileChange[] = [];
-    for (let index = 0; index < fields.length; ) {
-      const [oldMode = "", mode = "", oldId = "", id = "", letter = ""] = (fields[index++] ?? "").slice(1).split(" ");
-      const oldPath = fields[index++] ?? "";
-      const renamed = letter.startsWith("R");
-      const path = renamed ? (fields[index++] ?? "") : oldPath;
-      const [before, after] = [
-        { path: oldPath, mode: oldMode, id: oldId },
-        { path, mode, id },
-      ];
-      if (letter === "A") changes.push({ status: "added", path, after });
-      else if (letter === "D") changes.push({ status: "deleted", path, before });
-      else changes.push({ status: renamed ? "renamed" : "modified", path, before, after });
-    }
-    return changes;
+    return parseRawDiffs(await this.git.list(["diff-tree", "-r", "-z", "-M", base, head, "--"])).flat();
+  }
+
+  /** What changed in each range of commit ids, with no renames, in one call of git. */
+  async changesOfEach(ranges: readonly { base: string; head: string }[]): Promise<FileChange[][]> {
+    if (ranges.length === 0) return [];
+    const input = ranges.map(({ base, head }) => `${head} ${base}\n`).join("");
+    const args = ["diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames"];
+    const diffs = parseRawDiffs(await this.git.list(args, { input })).slice(1);
+    // git passes over a line that it cannot use.
+    if (diffs.length !== ranges.length) throw new GitError("git diff-tree could not read all of the commits.");
+    return diffs;
   }
 
   /** A unified diff. */

@@ -92,3 +92,15 @@ test("the commits between two that were just made are those that git lists", asy
     { numRuns: 25 },
   );
 });
+
+test("many diffs in one call are those of one call each", async () => {
+  const { user, repo } = await open();
+  const edits = [{ ":odd\nname": "1" }, {}, { "a.txt": null, [user.base]: "a\n" }, { ":odd\nname": "2" }];
+  const commits = [user.base, ...edits.map((files) => user.commit(files))];
+  const ranges = commits.flatMap((base) => commits.map((head) => ({ base, head })));
+  const sorted = (changes) => changes.toSorted((one, other) => one.path.localeCompare(other.path));
+  const apart = [];
+  for (const { base, head } of ranges) apart.push(await repo.changes(base, head, { renames: false }));
+  expect((await repo.changesOfEach(ranges)).map(sorted)).toEqual(apart.map(sorted));
+  await expect(repo.changesOfEach([{ base: user.base, head: "f".repeat(40) }])).rejects.toThrow(/diff-tree/);
+});

@@ -1,9 +1,11 @@
 import type { FileChange, PrivateRepository } from "@pawl/git";
+import type { CommitRange } from "../api";
 import type { Draft } from "../rules/rule";
 import { findSecrets, type Secret, secretFinding } from "../rules/secrets";
 import type { Change, Outcome } from "./case";
 
 const BLOBS_PER_READ = 100;
+const COMMITS_PER_READ = 100;
 const LARGEST_SCAN = 100_000_000;
 
 /** Scans each blob once. */
@@ -43,6 +45,28 @@ class Scanner {
   }
 }
 
+/** Each commit of a change, with what it changed against each of its parents. */
+async function* eachCommit(
+  { repo, request }: Pick<Change, "repo" | "request">,
+  scanner: Scanner,
+): AsyncGenerator<{ id: string; message: string; sides: FileChange[][] }> {
+  const commits = await repo.commitsBetween(request.base, request.head);
+  const tree = await repo.treeOf(request.head);
+  const rangesOf = ({ id, parents }: (typeof commits)[number]): CommitRange[] =>
+    (parents.length > 0 ? parents : [request.base]).map((base) => ({ base, head: id }));
+  // One that leads from the base to the head's files adds only what the change as a whole does.
+  const isWhole = (commit: (typeof commits)[number]): boolean =>
+    commit.tree === tree && commit.parents[0] === request.base;
+  for (let at = 0; at < commits.length; at += COMMITS_PER_READ) {
+    request.signal?.throwIfAborted();
+    const batch = commits.slice(at, at + COMMITS_PER_READ);
+    const ranges = batch.map((commit) => (isWhole(commit) ? [] : rangesOf(commit)));
+    const diffs = await repo.changesOfEach(ranges.flat());
+    await scanner.scan(diffs.flat().flatMap(({ after }) => after?.id ?? []));
+    for (const [index, commit] of batch.entries()) yield { ...commit, sides: diffs.splice(0, ranges[index]?.length) };
+  }
+}
+
 export async function secretsStep({ repo, request, changes }: Change): Promise<Outcome> {
   const scanner = new Scanner(repo);
   const atHead = await scanner.added(changes);
@@ -50,16 +74,12 @@ export async function secretsStep({ repo, request, changes }: Change): Promise<O
     secretFinding(secret, { commit: request.head, file, atHead: true }),
   );
   const reported = new Set(atHead.map(({ secret }) => secret.value));
-  const commits = await repo.commitsBetween(request.base, request.head);
-  for (const { id, parents, message } of commits) {
-    request.signal?.throwIfAborted();
+  for await (const { id, message, sides } of eachCommit({ repo, request }, scanner)) {
     findings.push(...findSecrets(message).map((secret) => secretFinding(secret, { commit: id, atHead: true })));
-    if (commits.length === 1 && parents[0] === request.base) break;
     // A merge adds only what none of its parents had.
-    const sides = [];
-    for (const parent of parents.length > 0 ? parents : [request.base])
-      sides.push(await scanner.added(await repo.changes(parent, id, { renames: false })));
-    const [first = [], ...others] = sides;
+    const added = [];
+    for (const side of sides) added.push(await scanner.added(side));
+    const [first = [], ...others] = added;
     const own = first.filter(({ secret }) =>
       others.every((side) => side.some((other) => other.secret.value === secret.value)),
     );
