@@ -45,7 +45,7 @@ test("an installed Pawl has no SDK: it runs without an address, and with one say
     expect(status).toBe(2);
     expect(stderr).toContain("npm install -g @temporalio/client");
   }
-  const scripts = fs.readdirSync(dist).filter((file) => file.endsWith(".js"));
+  const scripts = fs.readdirSync(dist, { recursive: true, encoding: "utf8" }).filter((file) => /\.m?js$/.test(file));
   const holding = (text: string) => scripts.filter((file) => fs.readFileSync(path.join(dist, file)).includes(text));
   expect(holding("temporal.api.workflowservice")).toEqual([]);
   const transport = holding("pollActivityTaskQueue");
