@@ -8,6 +8,16 @@ import { CLI, Project, ratio, timed } from "./project.mjs";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PAIRS = 5;
 
+// Notes how long Pawl lived while no command of the project ran. Unlike the ratio, that does not vary with the suite.
+const OWN_TIME = `import channel from "node:diagnostics_channel";
+import fs from "node:fs";
+let waited = 0;
+channel.subscribe("child_process", ({ process: child }) => {
+  const began = performance.now();
+  child.once("exit", () => (waited += child.spawnfile === "git" ? 0 : performance.now() - began));
+});
+process.on("exit", () => fs.writeFileSync(new URL("own-time", import.meta.url), String(performance.now() - waited)));`;
+
 /** A clone of this repository, with the suite of its state machine as the check. */
 function ownClone(project) {
   const cwd = path.join(project.home, "clone");
@@ -29,7 +39,10 @@ export default {
     const env = { ...process.env, XDG_STATE_HOME: project.home };
     const run = (program, args, dir = ".") =>
       execFileSync(program, args, { cwd: path.join(cwd, dir), env, stdio: "pipe", maxBuffer: 2 ** 30 });
-    const pawl = (...args) => run(process.execPath, [CLI, "check", "--base", "HEAD", ...flags, ...args]);
+    const preload = project.file("own-time.mjs", OWN_TIME);
+    const ownSeconds = () => fs.readFileSync(path.join(project.home, "own-time"), "utf8") / 1000;
+    const pawl = (...args) =>
+      run(process.execPath, ["--import", preload, CLI, "check", "--base", "HEAD", ...flags, ...args]);
     const { checks } = JSON.parse(pawl("--dry-run", "--json"));
     const plain = () => checks.map((check) => run("sh", ["-c", check.run], check.cwd));
 
@@ -37,12 +50,13 @@ export default {
     const original = fs.readFileSync(source, "utf8");
     const pair = (_, index) => {
       fs.writeFileSync(source, `${original}\n${file.endsWith(".py") ? "#" : "//"} Edit ${index}\n`);
-      return [timed(pawl), timed(plain)];
+      return [timed(pawl), timed(plain), ownSeconds()];
     };
     try {
       // The first pair fills both sides' caches. The mean of the rest, since a median would hide a cost that recurs.
       const pairs = Array.from({ length: PAIRS + 1 }, pair).slice(1);
-      return ratio(...[0, 1].map((side) => pairs.reduce((sum, times) => sum + times[side], 0) / PAIRS));
+      const mean = (column) => pairs.reduce((sum, times) => sum + times[column], 0) / PAIRS;
+      return `${ratio(mean(0), mean(1))}, ${mean(2).toFixed(2)} s of it Pawl's own`;
     } finally {
       fs.writeFileSync(source, original);
     }
