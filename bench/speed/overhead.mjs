@@ -21,6 +21,12 @@ function timeBetween(records, chunkId, from, to) {
   return (Date.parse(end.time) - Date.parse(start.time)) / 1000;
 }
 
+/** The sides take turns, so that a machine whose speed drifts slows both. */
+function medianOfPairs(count, measurePair) {
+  const pairs = Array.from({ length: count }, measurePair);
+  return ratio(...[0, 1].map((side) => median(pairs.map((pair) => pair[side]))));
+}
+
 export default {
   /** Four chunks of 10 s in a chain, beside one of 40 s. */
   graph() {
@@ -32,15 +38,13 @@ export default {
 
   chunk() {
     const [few, many] = [5, 25];
-    const perChunk = (measure) => median([1, 2, 3, 4, 5].map(() => (measure(many) - measure(few)) / (many - few)));
+    const perChunk = (measure) => (measure(many) - measure(few)) / (many - few);
     const script = (count) => {
       const project = new Project();
       return timed(() => project.sh(`git branch feature; for n in $(seq ${count}); do ${GIT_STEPS}; done`));
     };
-    return ratio(
-      perChunk((count) => new Project().run(chain(count)).seconds),
-      perChunk(script),
-    );
+    const pawl = (count) => new Project().run(chain(count)).seconds;
+    return medianOfPairs(7, () => [perChunk(pawl), perChunk(script)]);
   },
 
   /** 50,000 files, and a `setup` that takes 10 s and installs 5,000 more. */
@@ -57,7 +61,6 @@ export default {
 
   help() {
     const time = (...args) => timed(() => execFileSync(process.execPath, args, { env: {} }));
-    const pairs = Array.from({ length: 31 }, () => [time(CLI, "--help"), time("-e", "0")]);
-    return ratio(...[0, 1].map((side) => median(pairs.map((pair) => pair[side]))));
+    return medianOfPairs(31, () => [time(CLI, "--help"), time("-e", "0")]);
   },
 };
