@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { isAlive, until } from "../../../../testing/scratch";
+import { isAlive, ScratchRepo, until } from "../../../../testing/scratch";
 import { waitFor } from "../../../../testing/script";
 import { chunk, part } from "../../../../testing/store";
 import { lacksTemporal, startTemporal, type TemporalServer } from "../../../../testing/temporal";
@@ -76,6 +76,19 @@ describe.skipIf(lacksTemporal)("workers and their remote", () => {
     const { json, stderr } = await fleet.pawl("resume", "feature");
     expect(json, stderr).toMatchObject({ status: "merged", recode_count: 0 });
     expect(fleet.workersOf("a")).toEqual(["one", "one"]);
+  });
+
+  test("edits inside a submodule on a worker are named as not kept", async () => {
+    const fleet = new Fleet({ address: server.address }, { review: false });
+    const allowFiles = ["-c", "protocol.file.allow=always"];
+    fleet.repo.git(...allowFiles, "submodule", "add", new ScratchRepo({ lib: "good\n" }).dir, "vendor");
+    fleet.repo.commit({});
+    fleet.repo.git("push", "-q", "origin", "HEAD");
+    fleet.script.set({ a: [{ write: { "vendor/lib": "mine\n", ...part("a") } }] });
+    (await fleet.worker("one")).git(...allowFiles, "submodule", "update", "--init");
+    const { json, stderr } = await fleet.run([chunk("a")]);
+    expect(json.status, stderr).toBe("merged");
+    expect(stderr).toContain("a: Changes inside a submodule are not kept: vendor/lib.");
   });
 
   test("a worker of another repository on the same queue says what to change", async () => {

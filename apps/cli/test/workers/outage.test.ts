@@ -1,3 +1,7 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { isAlive, until } from "../../../../testing/scratch";
 import { chunk, part } from "../../../../testing/store";
@@ -23,5 +27,56 @@ test.skipIf(lacksTemporal)(
     expect(worker.git("show", `${branch}:src/a`)).toBe("good");
     expect(isAlive(agent)).toBe(false);
     expect(await worker.stop()).toBe(0);
+  },
+);
+
+/** A way to the server that can be cut and mended. */
+async function relayTo(port: number) {
+  const sockets: net.Socket[] = [];
+  let isCut = false;
+  const relay = net.createServer((front) => {
+    if (isCut) return void front.destroy();
+    const back = net.connect(port, "127.0.0.1");
+    for (const socket of [front, back]) sockets.push(socket.on("error", () => {}));
+    front.pipe(back).pipe(front);
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void relay.close());
+  return {
+    address: `127.0.0.1:${(relay.address() as net.AddressInfo).port}`,
+    cut() {
+      isCut = true;
+      for (const socket of sockets) socket.destroy();
+    },
+    mend() {
+      isCut = false;
+    },
+  };
+}
+
+test.skipIf(lacksTemporal)(
+  "a call that outlives its run's way to the server is spared by gc and ended by cancel",
+  async () => {
+    const server = await startTemporal();
+    onTestFinished(server.stop);
+    const relay = await relayTo(server.port);
+    const temporal = { task_queue: "cut-off", worker_timeout_secs: 8 };
+    const fleet = new Fleet({ ...temporal, address: relay.address });
+    fleet.script.set({ a: [{ write: part("a"), hang: true }] });
+    const direct = path.join(fleet.root, "direct.yaml");
+    fs.writeFileSync(direct, JSON.stringify({ temporal: { ...temporal, address: server.address } }));
+    await fleet.worker("one", { flags: ["--config", direct] });
+    const running = fleet.run([chunk("a")]);
+    const agent = await until(() => fleet.script.pidOfHang, "the agent");
+    relay.cut();
+    expect([(await running).json.status, isAlive(agent)]).toEqual(["pipeline_error", true]);
+    relay.mend();
+
+    const { kept } = (await fleet.pawl("gc", "--force", "--dry-run")).json;
+    expect.soft(kept).toEqual([{ name: "feature", reason: expect.stringContaining("pawl cancel feature") }]);
+    const { json } = await fleet.pawl("cancel", "feature");
+    expect([json.status, isAlive(agent)]).toEqual(["cancelled", false]);
+    expect(fleet.repo.git("show", `${json.branches_preserved[0]}:src/a`)).toBe("good");
+    expect((await fleet.pawl("gc", "--force")).json.kept).toEqual([]);
   },
 );

@@ -3,7 +3,6 @@ import { fixBrief } from "@pawl/ledger/internal";
 import { coderAnswer, jsonSchemaOf, readCoderAnswer } from "../agents/answers";
 import { callThrough, metOutage, openCallOf, recover } from "../agents/call";
 import { checksAt, commandLines } from "../config/detect";
-import { faultOf } from "../errors";
 import { preserve } from "../gate/branches";
 import { chunkMessage } from "../gate/messages";
 import { chunkOf } from "../gate/requests";
@@ -116,21 +115,6 @@ async function keepWork(start: Start, context: EffectContext): Promise<Outcome<"
   return { base, head, branch: await preserve(context, name, head) };
 }
 
-const FILES_NAMED = 5;
-
-/** Names the work that `keepWork` leaves out. Only a checkout on this machine can be looked into. */
-async function warningsOf(start: Start, { workspace }: EffectContext): Promise<string[] | undefined> {
-  const dir = workspace.held(keyOf(start))?.dir;
-  try {
-    const files = dir ? await workspace.repo.submoduleEdits(start.base, dir) : [];
-    if (files.length === 0) return undefined;
-    const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : "";
-    return [`Changes inside a submodule are not kept: ${files.slice(0, FILES_NAMED).join(", ")}${more}.`];
-  } catch (error) {
-    return [`Changes inside a submodule are not kept, and Pawl could not look for any. ${faultOf(error).message}`];
-  }
-}
-
 function outcomeOf(result: CallResult, work: Outcome<"coder">["work"], { store }: EffectContext): Outcome<"coder"> {
   if (result.ended === "cancelled") return { outcome: "cancelled", work };
   const answer = readCoderAnswer(result);
@@ -157,7 +141,8 @@ export const coder: Effect<"coder"> = {
       throw error;
     }
     const work = await keepWork(start, context);
-    if (work !== "lost") return { ...outcomeOf(result, work, context), warnings: await warningsOf(start, context) };
+    if (work !== "lost")
+      return { ...outcomeOf(result, work, context), warnings: await context.agents.unkept(keyOf(start), start.base) };
     // As when no worker ever began, or one was lost with its checkout.
     if (result.ended === "cancelled" || metOutage(result)) return outcomeOf(result, undefined, context);
     return {
@@ -171,7 +156,7 @@ export const coder: Effect<"coder"> = {
     const result = await recover({ key, hold: key, start, role: "coder", env: envOf(start) }, context);
     const work = await keepWork(start, context);
     if (work === "lost") return { outcome: "cancelled" };
-    const warnings = await warningsOf(start, context);
+    const warnings = await context.agents.unkept(key, start.base);
     return result ? { ...outcomeOf(result, work, context), warnings } : { outcome: "cancelled", work, warnings };
   },
 

@@ -35,6 +35,8 @@ export interface Agents {
   holds(): string[];
   /** The tree of the held files, which the run's private repository then has. Nothing if they are gone. */
   treeOf(hold: string): Promise<string | undefined>;
+  /** Warnings about the held work on `base` that `treeOf` leaves out, if there is any. */
+  unkept(hold: string, base: string): Promise<string[] | undefined>;
   release(hold: string): Promise<void>;
 }
 

@@ -1,6 +1,9 @@
 import type { Checkout, Workspace } from "@pawl/floor";
 import { type AgentTools, callAgent, type Harnesses } from "@pawl/harness";
+import { faultOf } from "../errors";
 import type { Agents, Caller } from "./executor";
+
+const FILES_NAMED = 5;
 
 export function callerIn(checkout: Checkout, harnesses: Harnesses, tools?: AgentTools): Caller {
   return ({ call: _number, env, ...job }, listener) =>
@@ -16,12 +19,25 @@ export function callerIn(checkout: Checkout, harnesses: Harnesses, tools?: Agent
     });
 }
 
+async function submoduleWarnings(workspace: Workspace, hold: string, base: string): Promise<string[] | undefined> {
+  const dir = workspace.held(hold)?.dir;
+  try {
+    const files = dir ? await workspace.repo.submoduleEdits(base, dir) : [];
+    if (files.length === 0) return undefined;
+    const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : "";
+    return [`Changes inside a submodule are not kept: ${files.slice(0, FILES_NAMED).join(", ")}${more}.`];
+  } catch (error) {
+    return [`Changes inside a submodule are not kept, and Pawl could not look for any. ${faultOf(error).message}`];
+  }
+}
+
 export function localAgents(workspace: Workspace, harnesses: Harnesses): Agents {
   return {
     at: ({ commit, head, hold }, work, signal) =>
       workspace.use(commit, (checkout) => work(callerIn(checkout, harnesses)), { signal, head, hold }),
     holds: () => workspace.holds,
     treeOf: async (hold) => workspace.held(hold)?.snapshot(),
+    unkept: (hold, base) => submoduleWarnings(workspace, hold, base),
     release: (hold) => workspace.release(hold),
   };
 }

@@ -5,7 +5,6 @@ import type { Repository } from "@pawl/git";
 import { lockHolder, tryLock } from "@pawl/process/internal";
 import { loadConfig } from "../config/load";
 import type { Config } from "../config/schema";
-import { temporalSettings } from "../config/temporal";
 import { faultOf } from "../errors";
 import { openRepository } from "../input/repository";
 import { equip } from "../session/equipment";
@@ -13,6 +12,7 @@ import { endStrays, openWorkbench } from "../session/workbench";
 import { cacheDir, ownerLock, slugsOf, workspaceDir } from "../store/places";
 import { claimIdlePlanStores } from "../store/plan-stores";
 import { RunStore, requireRun } from "../store/run-store";
+import { mayHaveCallOut } from "./calls-out";
 import { isBranchOfRun } from "./claim";
 import type { RepoOptions } from "./options";
 import { frozenConfig } from "./resume";
@@ -31,12 +31,6 @@ export interface GcReport {
   removed: { kind: "checkouts" | "branch" | "log" | "cache"; name: string }[];
   kept: { name: string; reason: string }[];
   processes_ended: number;
-}
-
-/** A call on a worker outlives a crash of its run, and only the run's log can end it. */
-async function mayHaveCallOut(store: RunStore): Promise<boolean> {
-  const { stopped, calls } = store.state;
-  return !stopped && calls.some(({ isOpen }) => isOpen) && temporalSettings(await frozenConfig(store)) !== undefined;
 }
 
 class Collector {

@@ -9,6 +9,7 @@ import { equip } from "../session/equipment";
 import { drive } from "../session/own";
 import { ownerLock } from "../store/places";
 import { RunStore } from "../store/run-store";
+import { mayHaveCallOut } from "./calls-out";
 import type { RepoOptions } from "./options";
 import { frozenConfig, plainResume } from "./resume";
 
@@ -39,7 +40,8 @@ export async function cancel({ repo, slug }: RepoOptions & { slug: string }): Pr
   }
   try {
     await store.refresh();
-    return store.state.stopped ? store.report() : await settleAbandoned(store);
+    const isSettled = store.state.stopped && !(await mayHaveCallOut(store));
+    return isSettled ? store.report() : await settleAbandoned(store);
   } finally {
     lock.release();
   }

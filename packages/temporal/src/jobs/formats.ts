@@ -68,6 +68,8 @@ export const replySchema = z.object({
   usage: usage.optional(),
   /** Of the files that the agent left. The parcel carries a commit of it. */
   tree: objectId.optional(),
+  /** Warnings about work that the tree leaves out. */
+  unkept: z.array(z.string()).optional(),
   fault: z.object({ name: z.string(), message: z.string() }).optional(),
 });
 

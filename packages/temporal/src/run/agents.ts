@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Caller, CallListener, Executor } from "@pawl/runtime/internal";
 import { z } from "zod";
-import { type CallWork, readFormat, type Usage } from "../jobs/formats";
+import { type CallWork, type Reply, readFormat, type Usage } from "../jobs/formats";
 import { NO_USAGE, news, plus } from "../jobs/usage";
 import { Notes } from "./notes";
 import { faultOn, type Outbox, saidOn, whyNoReply } from "./outbox";
@@ -25,6 +25,12 @@ function cutOff(message: string, transcript = message): AgentResult {
 export function remoteAgents(outbox: Outbox, local: Executor["agents"]): Executor["agents"] {
   /** The tree of each hold. Its objects are in the user's repository, so it outlasts the workspace. */
   const holds = new Notes(path.join(outbox.dir, "holds"));
+  const unkeptOf = new Notes(path.join(outbox.dir, "unkept"));
+
+  function keep(hold: string, { tree, unkept }: Reply): void {
+    if (unkept) unkeptOf.set(hold, JSON.stringify(unkept));
+    if (tree) holds.set(hold, tree);
+  }
 
   async function collect(
     { call, hold, used }: { call: number; hold?: string; used: Usage },
@@ -50,10 +56,10 @@ export function remoteAgents(outbox: Outbox, local: Executor["agents"]): Executo
     const { worker } = outcome;
     if (outcome.kind !== "replied")
       return signal.aborted || outcome.kind === "cancelled" ? CANCELLED : cutOff(whyNoReply(outcome));
-    const { value, usage, tree, fault } = outcome.reply;
+    const { value, usage, fault } = outcome.reply;
     count(usage);
     if (fault) throw faultOn(worker, fault);
-    if (hold !== undefined && tree) holds.set(hold, tree);
+    if (hold !== undefined) keep(hold, outcome.reply);
     const result = readFormat(resultSchema, value) as AgentResult;
     // These are mended on that machine. Any other message stays the same on all, since repeats are counted.
     if (result.failure && ["auth", "unavailable"].includes(result.failure.kind))
@@ -91,7 +97,12 @@ export function remoteAgents(outbox: Outbox, local: Executor["agents"]): Executo
     rejoin: async (open, listener) => (await collect(open, listener)) ?? CANCELLED,
     holds: () => [...holds.names(), ...local.holds()],
     treeOf: async (hold) => holds.get(hold) ?? local.treeOf(hold),
+    async unkept(hold, base) {
+      const noted = unkeptOf.get(hold);
+      return noted ? readFormat(z.array(z.string()), JSON.parse(noted)) : local.unkept(hold, base);
+    },
     release(hold) {
+      unkeptOf.delete(hold);
       holds.delete(hold);
       return local.release(hold);
     },

@@ -41,8 +41,13 @@ async function performCall(bench: Bench, slug: string, work: CallWork, { signal,
       return { ended: "cancelled", text: "", transcript: "" };
     });
   const tree = hold === undefined ? undefined : await bench.agents.treeOf(hold);
+  const unkept = hold === undefined ? undefined : bench.redact(await bench.agents.unkept(hold, head));
   const commits = tree ? [await bench.repo.commit({ tree, parents: [head], message: "Work" })] : [];
-  return { reply: { version: FORMAT, value: bench.redact(result), usage: progress.usage, tree }, commits, hold };
+  return {
+    reply: { version: FORMAT, value: bench.redact(result), usage: progress.usage, tree, unkept },
+    commits,
+    hold,
+  };
 }
 
 function askFloor({ floor }: Bench, work: Exclude<Job["work"], CallWork>, signal: AbortSignal): Promise<unknown> {
