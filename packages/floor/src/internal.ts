@@ -3,6 +3,7 @@
 export { resolveChecks } from "./config/config";
 export { matcher } from "./config/globs";
 export * from "./index";
+export { listed } from "./rules/listed";
 export { isTestSide } from "./syntax/roles";
 export { findingSchema } from "./verdict";
 export { detectSetup, stateDirOf, stateHome } from "./workspace";

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
@@ -7,6 +6,7 @@ import { isAlive, until } from "../../../../testing/scratch";
 import { chunk, part } from "../../../../testing/store";
 import { lacksTemporal, startTemporal } from "../../../../testing/temporal";
 import { Fleet } from "./fleet";
+import { listen } from "./listen";
 
 test.skipIf(lacksTemporal)(
   "without its server a run stops, and the worker ends the agent and saves its work",
@@ -40,10 +40,8 @@ async function relayTo(port: number) {
     for (const socket of [front, back]) sockets.push(socket.on("error", () => {}));
     front.pipe(back).pipe(front);
   });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void relay.close());
   return {
-    address: `127.0.0.1:${(relay.address() as net.AddressInfo).port}`,
+    address: await listen(relay),
     cut() {
       isCut = true;
       for (const socket of sockets) socket.destroy();

@@ -1,22 +1,16 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { pipeline } from "node:stream";
 import tls from "node:tls";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { chunk, part } from "../../../../testing/store";
 import { lacksTemporal, startTemporal, type TemporalServer } from "../../../../testing/temporal";
 import { lacks } from "../../../../testing/tools";
 import { CLI, World } from "../world";
 import { Fleet } from "./fleet";
-
-async function listen(server: net.Server): Promise<string> {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  return `127.0.0.1:${(server.address() as net.AddressInfo).port}`;
-}
+import { listen } from "./listen";
 
 const hangUp = () => listen(net.createServer((socket) => socket.destroy()));
 

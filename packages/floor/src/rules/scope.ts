@@ -1,5 +1,6 @@
 import type { FileChange } from "@pawl/git";
 import { matcher } from "../config/globs";
+import { listed } from "./listed";
 import type { Draft } from "./rule";
 
 export interface ScopeInput {
@@ -20,7 +21,7 @@ export function scopeRule({ changes, globs, alwaysInScope, slack, isAllowed }: S
   const scopes = [matcher(globs), matcher(alwaysInScope)];
   const outside = touchedFiles(changes).filter((file) => !scopes.some((inScope) => inScope(file)));
   const counted = outside.filter((file) => !isAllowed(file)).length;
-  const scope = globs.length > 8 ? `${globs.slice(0, 8).join(", ")} and ${globs.length - 8} more` : globs.join(", ");
+  const scope = listed(globs, 8);
   return outside.map((file) => {
     const message = `${file} changed, but is outside the scope (${scope || "no file"}).`;
     if (counted <= slack && !isAllowed(file))

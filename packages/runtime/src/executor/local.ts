@@ -1,9 +1,8 @@
 import type { Checkout, Workspace } from "@pawl/floor";
+import { listed } from "@pawl/floor/internal";
 import { type AgentTools, callAgent, type Harnesses } from "@pawl/harness";
 import { faultOf } from "../errors";
 import type { Agents, Caller } from "./executor";
-
-const FILES_NAMED = 5;
 
 export function callerIn(checkout: Checkout, harnesses: Harnesses, tools?: AgentTools): Caller {
   return ({ call: _number, env, ...job }, listener) =>
@@ -24,8 +23,7 @@ async function submoduleWarnings(workspace: Workspace, hold: string, base: strin
   try {
     const files = dir ? await workspace.repo.submoduleEdits(base, dir) : [];
     if (files.length === 0) return undefined;
-    const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : "";
-    return [`Changes inside a submodule are not kept: ${files.slice(0, FILES_NAMED).join(", ")}${more}.`];
+    return [`Changes inside a submodule are not kept: ${listed(files)}.`];
   } catch (error) {
     return [`Changes inside a submodule are not kept, and Pawl could not look for any. ${faultOf(error).message}`];
   }
