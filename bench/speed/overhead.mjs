@@ -1,5 +1,6 @@
 // What Pawl adds to the time of agents, tests and git.
 import { execFileSync } from "node:child_process";
+import { profileOf } from "./profile.mjs";
 import { CLI, chain, chunk, median, Project, ratio, timed } from "./project.mjs";
 
 const NODE_SUITE = {
@@ -27,14 +28,23 @@ function medianOfPairs(count, measurePair) {
   return ratio(...[0, 1].map((side) => median(pairs.map((pair) => pair[side]))));
 }
 
+/** Four chunks of `seconds` each in a chain, beside one that takes as long as all four. */
+function skewedGraph(seconds) {
+  const coder = `if [ "$PAWL_CHUNK" = long ]; then sleep ${4 * seconds}; else sleep ${seconds}; fi; echo "export const one = 1;" > $PAWL_CHUNK.js`;
+  const project = new Project({ coder, files: NODE_SUITE, checks: { test: "node --test" } });
+  const run = project.run([...chain(4), chunk("long")], "--concurrency", "2");
+  const commands = [
+    ["coder", coder],
+    ["test", "node --test"],
+  ];
+  if (process.env.BENCH_PROFILE) console.log(profileOf(project.processes(), commands, project.records()));
+  return ratio(run.seconds, 4 * seconds);
+}
+
 export default {
-  /** Four chunks of 10 s in a chain, beside one of 40 s. */
-  graph() {
-    const coder =
-      'if [ "$PAWL_CHUNK" = long ]; then sleep 40; else sleep 10; fi; echo "export const one = 1;" > $PAWL_CHUNK.js';
-    const project = new Project({ coder, files: NODE_SUITE, checks: { test: "node --test" } });
-    return ratio(project.run([...chain(4), chunk("long")], "--concurrency", "2").seconds, 40);
-  },
+  graph: () => skewedGraph(10),
+
+  "graph-quick": () => skewedGraph(3),
 
   chunk() {
     const [few, many] = [5, 25];

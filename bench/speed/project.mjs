@@ -4,11 +4,17 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { NOTE_PROCESSES } from "./profile.mjs";
 
 // PAWL_CLI names another build, to compare two on one machine.
 export const CLI = process.env.PAWL_CLI ?? fileURLToPath(new URL("../../apps/cli/dist/pawl.js", import.meta.url));
 
 const PEAK_MEMORY = `data:text/javascript,import fs from "node:fs"; process.on("exit", () => fs.writeFileSync(process.env.PEAK_FILE, String(process.resourceUsage().maxRSS)));`;
+
+const PRELOADS = [PEAK_MEMORY, ...(process.env.BENCH_PROFILE ? [NOTE_PROCESSES] : [])].flatMap((one) => [
+  "--import",
+  one,
+]);
 
 export function timed(work) {
   const began = performance.now();
@@ -39,6 +45,7 @@ export class Project {
       PATH: process.env.PATH,
       HOME: this.home,
       PEAK_FILE: path.join(this.home, "peak"),
+      PROCESSES_FILE: path.join(this.home, "processes.json"),
       SUITE_RUNS: path.join(this.home, "suite-runs"),
     };
     fs.mkdirSync(this.dir);
@@ -100,7 +107,7 @@ export class Project {
     const before = fs.statSync(this.env.SUITE_RUNS).size;
     let result;
     const seconds = timed(() => {
-      result = spawnSync(process.execPath, ["--import", PEAK_MEMORY, CLI, ...args, "--json"], {
+      result = spawnSync(process.execPath, [...PRELOADS, CLI, ...args, "--json"], {
         cwd: this.dir,
         env: this.env,
         encoding: "utf8",
@@ -132,6 +139,11 @@ export class Project {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
+  }
+
+  /** What the latest command started, if BENCH_PROFILE is set. */
+  processes() {
+    return JSON.parse(fs.readFileSync(this.env.PROCESSES_FILE, "utf8"));
   }
 
   get logFile() {

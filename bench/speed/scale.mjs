@@ -1,6 +1,4 @@
 // Ten times the usual size, beside the usual size.
-import { runEventSchema } from "../../packages/core/dist/index.js";
-import { EventLog } from "../../packages/events/dist/index.js";
 import { chain, chunk, Project } from "./project.mjs";
 
 async function tenfold(size, measure) {
@@ -27,6 +25,9 @@ export default {
 
   events: () =>
     tenfold(1_000_000, async (count) => {
+      // Loaded here, so that the other benchmarks need only the CLI's build.
+      const { runEventSchema } = await import("../../packages/core/dist/index.js");
+      const { EventLog } = await import("../../packages/events/dist/index.js");
       const project = new Project();
       project.run(chain(1));
       const log = await EventLog.open({ file: project.logFile, schema: runEventSchema });
