@@ -35,3 +35,13 @@ test("the coder's next attempt and the owner are told of an ignored file and of 
   for (const told of [script.calls("a")[1].prompt, report.chunks[0].warnings.join("\n")])
     expect(told).toMatch(/src\/tool\/\.git is left out.*ignores src\/sample\.log, by the rule "\*\.log"/s);
 });
+
+test("a coder whose earlier work breaks `setup` is told that, and not that it conflicts", async () => {
+  const { script, build, landed } = project({ setup: "test ! -e src/breaks-setup" });
+  script.set({ a: [{ write: { ...part("a"), "src/breaks-setup": "" } }, { write: part("a") }] });
+  await build(["**"]);
+  expect(landed()).toEqual(["spec/a", "src/a"]);
+  const { prompt } = script.calls("a")[1];
+  expect(prompt).toContain("With its changes the project's `setup` command fails, so this directory is without them.");
+  expect(prompt).not.toContain("do not apply");
+});

@@ -6,6 +6,7 @@ import { fenced, paragraphs } from "../prompts/markdown";
 import { moveFeature } from "../session/branches";
 import type { Effect, EffectContext } from "../session/effect";
 import { gatingOf } from "../session/gating";
+import { standingToSource } from "../session/source-standing";
 
 const DIFF_CHARACTERS = 30_000;
 
@@ -107,9 +108,10 @@ async function withSource(
   const { repo } = context.workspace;
   const { source_branch: name, integration_branch } = context.store.state.start;
   const { source, latest } = start;
+  const standing = await standingToSource(repo, { tip, known: source, latest });
   // The final gate tells the owner of a source that was rewritten.
-  if (!(await repo.isAncestor(source, latest)) && (await repo.isAncestor(source, tip))) return undefined;
-  if (await repo.isAncestor(latest, tip)) return { head: tip, conflicts: [] };
+  if (standing === "rewritten") return undefined;
+  if (standing === "merged") return { head: tip, conflicts: [] };
   const message = `Merge ${name} into ${integration_branch}`;
   return merge(tip, { theirs: latest, name, parents: [tip, latest], message }, context);
 }

@@ -7,7 +7,7 @@ import { commandLines } from "../config/detect";
 import { firstFew } from "../errors/bad-input";
 import { chunkMessage, styleOfRun } from "../history/run-messages";
 import { coderAnswer, jsonSchemaOf, readCoderAnswer, withinLimits } from "../prompts/answers";
-import { type CoderBrief, coderPrompt } from "../prompts/coder";
+import { type CoderBrief, coderPrompt, type EarlierFate } from "../prompts/coder";
 import { ruleFilesOf } from "../session/background";
 import { preserve } from "../session/branches";
 import type { Effect, EffectContext } from "../session/effect";
@@ -48,7 +48,7 @@ async function fixBriefOf({ requests }: Start, { state, blobs, slug }: RunStore)
   });
 }
 
-async function briefOf(start: Start, isInPlace: boolean, context: EffectContext): Promise<CoderBrief> {
+async function briefOf(start: Start, fate: EarlierFate, context: EffectContext): Promise<CoderBrief> {
   const { store, config } = context;
   const { repo, plugins } = context.workspace;
   const plan = await store.plan();
@@ -73,7 +73,7 @@ async function briefOf(start: Start, isInPlace: boolean, context: EffectContext)
   const unwritten = chunk.files_touched.filter(
     (entry) => !/[*?[{!]|\/$/.test(entry) && !present.some((file) => file === entry || file.startsWith(`${entry}/`)),
   );
-  return { ...brief, earlier: { diff: await repo.diff(start.earlier.base, start.earlier.head), isInPlace, unwritten } };
+  return { ...brief, earlier: { diff: await repo.diff(start.earlier.base, start.earlier.head), fate, unwritten } };
 }
 
 async function plannedPaths(start: Start, { store }: EffectContext): Promise<string[]> {
@@ -83,12 +83,17 @@ async function plannedPaths(start: Start, { store }: EffectContext): Promise<str
 
 const isSetupError = (error: unknown): error is Error => error instanceof Error && error.name === "SetupError";
 
-async function callCoder(start: Start, from: string | undefined, context: EffectContext): Promise<CallResult> {
+async function callCoder(
+  start: Start,
+  from: string | undefined,
+  context: EffectContext,
+  fate: EarlierFate = from ? "in_place" : "conflicts",
+): Promise<CallResult> {
   const request = {
     key: keyOf(start),
     start,
     attempt: start.attempt,
-    prompt: coderPrompt(await briefOf(start, from !== undefined, context)),
+    prompt: coderPrompt(await briefOf(start, fate, context)),
     answerSchema: jsonSchemaOf(coderAnswer),
     env: envOf(start),
   };
@@ -108,7 +113,7 @@ async function callCoder(start: Start, from: string | undefined, context: Effect
     );
   } catch (error) {
     // The earlier work may be what breaks `setup`.
-    if (isSetupError(error) && from) return callCoder(start, undefined, context);
+    if (isSetupError(error) && from) return callCoder(start, undefined, context, "breaks_setup");
     throw error;
   }
 }

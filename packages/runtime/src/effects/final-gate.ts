@@ -6,6 +6,7 @@ import { patienceOf } from "../landing/queue";
 import { moveFeature } from "../session/branches";
 import type { Effect, EffectContext } from "../session/effect";
 import { gatedRunOf, gatingOf, receiptOfRun, targetOfRun } from "../session/gating";
+import { standingToSource } from "../session/source-standing";
 import { featureTerms } from "../session/terms";
 import { findCauses } from "./find-causes";
 
@@ -17,13 +18,14 @@ async function caughtUp(
 ): Promise<{ head: string } | { conflict: string }> {
   const { repo } = context.workspace;
   const { source_branch, integration_branch } = context.store.state.start;
-  if (!(await repo.isAncestor(known, source)) && (await repo.isAncestor(known, tip))) {
+  const standing = await standingToSource(repo, { tip, known, latest: source });
+  if (standing === "rewritten") {
     const rebase = `git rebase --onto ${source.slice(0, 12)} ${known.slice(0, 12)} ${pasteableWord(integration_branch)}`;
     return {
       conflict: `${source_branch} was rewritten, and landing would bring back what it dropped. Run \`${rebase}\`, then resume.`,
     };
   }
-  if (await repo.isAncestor(source, tip)) return { head: tip };
+  if (standing === "merged") return { head: tip };
   const merged = await mergeRegenerating(source, tip, gatingOf(context));
   if (!merged.clean) {
     const files = merged.conflicts.join(", ");

@@ -14,12 +14,14 @@ interface Change {
   head: string;
 }
 
-const styles = new WeakMap<RunStore, SubjectStyle>();
+const styles = new WeakMap<RunStore, Promise<SubjectStyle>>();
 
 /** As the source had it when the run began, so that a repeat after a crash makes the same commits. */
-export async function styleOfRun(store: RunStore): Promise<SubjectStyle> {
-  const style = styles.get(store) ?? (await styleAt(store.repo, store.state.start.source_commit));
+export function styleOfRun(store: RunStore): Promise<SubjectStyle> {
+  const style = styles.get(store) ?? styleAt(store.repo, store.state.start.source_commit);
   styles.set(store, style);
+  // The next call tries again.
+  style.catch(() => styles.delete(store));
   return style;
 }
 

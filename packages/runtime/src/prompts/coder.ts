@@ -9,6 +9,9 @@ const DIFF_CHARACTERS = 40_000;
 /** Each try costs a run of the suite, and tells a little of what a hidden check wants. */
 export const MOST_TRIES = 5;
 
+/** Whether an earlier attempt's changes are in the coder's checkout, or why not. */
+export type EarlierFate = "in_place" | "conflicts" | "breaks_setup";
+
 export interface CoderBrief {
   intent: string;
   /** In a batch, what to fix as its template words it. */
@@ -28,7 +31,7 @@ export interface CoderBrief {
   grantedFiles: string[];
   /** What Pawl left out of earlier attempts. */
   unkept: string[];
-  earlier?: { diff: string; isInPlace: boolean; unwritten: string[] };
+  earlier?: { diff: string; fate: EarlierFate; unwritten: string[] };
 }
 
 function rules({ chunk, alwaysInScope, allowances, grantedFiles }: CoderBrief): string {
@@ -68,14 +71,17 @@ function proofs({ chunk, plan }: CoderBrief): string | undefined {
 }
 
 function earlierAttempt({ start, earlier, unkept }: CoderBrief): string | undefined {
-  const where = earlier?.isInPlace
-    ? "Its changes are in this directory, uncommitted. Mend them; undo whatever should not be there."
-    : `Its changes do not apply to the code as it is now, so this directory is without them. Make them again on top of what is here. They are in commit ${start.earlier?.head}.`;
+  const kept = `They are in commit ${start.earlier?.head}.`;
+  const where: Record<EarlierFate, string> = {
+    in_place: "Its changes are in this directory, uncommitted. Mend them; undo whatever should not be there.",
+    conflicts: `Its changes do not apply to the code as it is now, so this directory is without them. Make them again on top of what is here. ${kept}`,
+    breaks_setup: `With its changes the project's \`setup\` command fails, so this directory is without them. Make them again in a way that keeps \`setup\` working. ${kept}`,
+  };
   return section(
     "Your earlier attempt",
     start.setback.length > 0 && `It was refused:\n\n${bullets(start.setback)}`,
     unkept.length > 0 && `Not all of it was kept as you left it:\n\n${bullets(unkept)}`,
-    earlier && where,
+    earlier && where[earlier.fate],
     earlier &&
       earlier.unwritten.length > 0 &&
       `It did not write these files, which the plan expects: ${earlier.unwritten.join(", ")}`,
