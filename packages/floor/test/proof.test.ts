@@ -1,9 +1,11 @@
+import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { scratchDir } from "../../../testing/scratch";
 import { STORE, STORE_CHECKS } from "../../../testing/store";
 import { lacks } from "../../../testing/tools";
 import type { Verdict } from "../src";
 import { carriesId, hasName } from "../src/rules/proof";
-import { blocks, goShop, NODE_TEST, project, rustShop, shop, swap } from "./project";
+import { blocks, goShop, manifest, NODE_TEST, project, rustShop, shop, swap } from "./project";
 
 const targets = (...ids: string[]) => ({ proofTargets: ids.map((id) => ({ id })) });
 const outline = ({ proofs = [] }: Verdict) =>
@@ -102,6 +104,26 @@ test.each([
     { proofTargets: ["VT-1", "VT-2"].map((id) => ({ id, file: `spec/${id}` })) },
   );
   expect(outline(verdict)).toEqual(["VT-1 passed failed true", "VT-2 passed passed false"]);
+});
+
+test("a proof that a type check stops runs only the tests that the change reaches", async () => {
+  const marks = `${scratchDir()}/marks`;
+  const { judge } = await project({
+    "package.json": manifest({ test: "tsc && vitest run" }, { type: "module" }),
+    ".gitignore": "node_modules\n",
+    "tsconfig.json": JSON.stringify({ compilerOptions: { noEmit: true, types: [], lib: ["es5"] }, include: ["src"] }),
+    "vitest.config.js": "export default { test: { globals: true } };\n",
+    "src/globals.d.ts": "declare const test: any, expect: any;\n",
+    "src/price.ts": "export const double = (n: number) => n * 2;\n",
+    "other.test.js": `import fs from "node:fs";\ntest("marks", () => { fs.appendFileSync(${JSON.stringify(marks)}, "x"); });\n`,
+  });
+  const change = {
+    "src/price.ts": (text: string) => `${text}export const triple = (n: number) => n * 3;\n`,
+    "src/price.test.ts": 'import { triple } from "./price";\ntest("VT-1", () => { expect(triple(2)).toBe(6); });\n',
+  };
+  expect(outline(await judge(change, { ...targets("VT-1"), affected: true }))).toEqual(["VT-1 passed failed true"]);
+  // Only the base ran it.
+  expect(fs.readFileSync(marks, "utf8")).toBe("x");
 });
 
 test.skipIf(lacks("go version"))(

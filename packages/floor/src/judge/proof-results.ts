@@ -93,11 +93,15 @@ export async function resultsOn(
   tests: TestResult[],
 ): Promise<Map<TestResult, Result>> {
   const results = await runOnce(judged, commit, run, tests);
-  const stopped = tests.filter((test) => results.get(test) === "unknown");
-  if (stopped.length === 0) return results;
-  const goingOn = { ...run, check: { ...run.check, steps: true } };
-  const again = await runOnce(judged, await withoutTypeChecks(judged, commit), goingOn, tests);
-  return new Map(
-    [...results].map(([test, result]) => [test, result === "unknown" ? (again.get(test) ?? result) : result]),
-  );
+  const stopped = (): TestResult[] => tests.filter((test) => results.get(test) === "unknown");
+  if (stopped().length === 0) return results;
+  const unchecked = await withoutTypeChecks(judged, commit);
+  // A run that goes on after a failed step is of the whole suite, so it is the last resort.
+  const mayRunPart = judged.request.affected && unchecked !== commit;
+  for (const check of [...(mayRunPart ? [run.check] : []), { ...run.check, steps: true }]) {
+    const again = await runOnce(judged, unchecked, { ...run, check }, tests);
+    for (const test of stopped()) results.set(test, again.get(test) ?? "unknown");
+    if (stopped().length === 0) break;
+  }
+  return results;
 }
