@@ -1,10 +1,11 @@
 // `pawl run` with a scripted coder, beside the commands that it runs, on a real repository.
 //
 // BENCH_CLONE   A clone with its dependencies installed. The runs land in a copy of it.
-// BENCH_FILE    The source file to edit, or a git pathspec from which ten are drawn.
+// BENCH_FILE    The source file to edit, or git pathspecs, parted by spaces, from which ten are drawn.
 // BENCH_TEST    A test file. The new ones are put beside it, and written like it.
 // BENCH_CONFIG  Optional: keys of pawl.yaml, as JSON. The rest is detected.
 // BENCH_FORMAT  Optional: a formatter, which the coder runs on its two files.
+// BENCH_REPEATS Optional: how many runs of one chunk follow the first.
 // BENCH_SEED    Optional: for the draw.
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -14,7 +15,15 @@ import { busySeconds, NOTE_PROCESSES, named, profileOf } from "./profile.mjs";
 import { CLI, chain, chunk, median, Project, ratio, timed } from "./project.mjs";
 import { scriptedChange } from "./scripted-change.mjs";
 
-const { BENCH_CLONE, BENCH_FILE, BENCH_TEST, BENCH_CONFIG = "{}", BENCH_FORMAT, BENCH_SEED = "1" } = process.env;
+const {
+  BENCH_CLONE,
+  BENCH_FILE,
+  BENCH_TEST,
+  BENCH_CONFIG = "{}",
+  BENCH_FORMAT,
+  BENCH_SEED = "1",
+  BENCH_REPEATS = "3",
+} = process.env;
 const NEEDS_CLONE = "left out, since it needs BENCH_CLONE, BENCH_FILE and BENCH_TEST";
 const hasClone = Boolean(BENCH_CLONE && BENCH_FILE && BENCH_TEST);
 
@@ -135,15 +144,18 @@ export default {
     if (!hasClone) return NEEDS_CLONE;
     const copy = new Copy();
     const [source] = drawnFiles(copy.dir);
-    const plain = () => copy.plain(["test", "lint", "exit"]);
     // This fills the tools' caches.
-    plain();
-    const [first, ...later] = Array.from({ length: 1 + Number(process.env.BENCH_REPEATS ?? 3) }, (_, index) => [
+    copy.plain(["test"]);
+    const [first, ...later] = Array.from({ length: 1 + Number(BENCH_REPEATS) }, (_, index) => [
       copy.run(`bench-${index}`, [copy.scripted(chunk(`c${index}`), source, true)]).seconds,
-      plain(),
+      copy.plain(["test"]),
     ]);
     const beside = median([first, ...later].map(([, seconds]) => seconds));
-    return `first ${ratio(first[0], beside)}, later ${ratio(median(later.map(([seconds]) => seconds)), beside)}`;
+    return [
+      `first ${ratio(first[0], beside)}`,
+      `later ${ratio(median(later.map(([seconds]) => seconds)), beside)}`,
+      `the other checks take ${copy.plain(["lint", "exit"]).toFixed(1)} s`,
+    ].join(", ");
   },
 
   /** With BENCH_PROOFS set, each chunk's test is a verification target. */

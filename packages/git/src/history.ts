@@ -27,6 +27,8 @@ export interface CommitRecord {
 const LARGEST_REMEMBERED_BLOB = 128 * 1024;
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 
+const idsByPath = new WeakMap<readonly TreeEntry[], Map<string, string>>();
+
 /** Questions about commits, which change nothing. */
 export class History {
   protected readonly git: Git;
@@ -146,7 +148,8 @@ export class History {
   }
 
   /** The content of each blob, named by id or as `COMMIT:PATH`, in one call of git at most. */
-  async readBlobs(names: readonly string[]): Promise<(Buffer | undefined)[]> {
+  async readBlobs(given: readonly string[]): Promise<(Buffer | undefined)[]> {
+    const names = await Promise.all(given.map((name) => this.#idIfListed(name)));
     const known = await Promise.all(names.map((name) => this.#blobs.peek(name)));
     const read = (await this.#catFiles(names.filter((_, index) => !known[index]))).values();
     return names.map((name, index) => {
@@ -156,6 +159,16 @@ export class History {
         void this.#blobs.get(name, async () => Buffer.from(blob));
       return blob;
     });
+  }
+
+  /** By its id, a file that is the same in many commits is read once. */
+  async #idIfListed(name: string): Promise<string> {
+    const [commit = "", path = ""] = name.split(/:(.*)/s);
+    const listing = await this.#listings.peek(this.#trees.get(commit) ?? commit)?.catch(() => undefined);
+    if (!listing) return name;
+    const ids = idsByPath.get(listing) ?? new Map(listing.map((entry) => [entry.path, entry.id]));
+    idsByPath.set(listing, ids);
+    return ids.get(path) ?? name;
   }
 
   async #catFiles(names: readonly string[]): Promise<(Buffer | undefined)[]> {

@@ -5,6 +5,12 @@ import { readOnlyRemotes } from "./read-only-remotes";
 
 const BRANCH = "refs/heads/pawl-checkout";
 
+interface Folders {
+  [name: string]: Folders;
+}
+
+const FOLDERS: Folders = { refs: { heads: {} }, objects: { info: {} }, info: {}, hooks: {} };
+
 type Setting = [key: string, value: string];
 
 /** What a checkout is told of the user's repository, for tools that run `git describe`, `git diff main` or `git remote`. */
@@ -32,6 +38,22 @@ function configLine([key, value]: Setting): string {
   return section ? `[${section}${subsection ? ` ${quoted(subsection)}` : ""}]\n\t${name} = ${quoted(value)}\n` : "";
 }
 
+/** Leaves exactly these folders in `dir`, with no file. Those that are there stay, since removing a folder is slow. */
+function makeEmptyFolders(dir: string, folders: Folders): void {
+  const stats = fs.lstatSync(dir, { throwIfNoEntry: false });
+  const isSound = stats?.isDirectory() && (stats.mode & 0o700) === 0o700;
+  const names = isSound ? fs.readdirSync(dir) : [];
+  // A name that is not UTF-8 cannot be removed by its text.
+  if (isSound && !names.join().includes("\uFFFD")) {
+    for (const name of names.filter((one) => !Object.hasOwn(folders, one)))
+      fs.rmSync(path.join(dir, name), { recursive: true, force: true });
+  } else {
+    fs.rmSync(dir, { recursive: true, force: true });
+    fs.mkdirSync(dir, { recursive: true });
+  }
+  for (const [name, inner] of Object.entries(folders)) makeEmptyFolders(path.join(dir, name), inner);
+}
+
 /** Writes anew a repository of the checkout's own, which borrows objects and shares nothing else. Files are quicker than `git init`. */
 export async function writeThrowawayGitDir(repo: PrivateRepository, dir: string, head: string): Promise<void> {
   const { commonDir } = repo.origin;
@@ -53,9 +75,7 @@ export async function writeThrowawayGitDir(repo: PrivateRepository, dir: string,
     "objects/info/alternates": `${alternates.join("\n")}\n`,
     config: [...settings, ...remotes].map(configLine).join(""),
   };
-  fs.rmSync(dir, { recursive: true, force: true });
-  for (const folder of ["refs/heads", "objects/info", "info", "hooks"])
-    fs.mkdirSync(path.join(dir, folder), { recursive: true });
+  makeEmptyFolders(dir, FOLDERS);
   for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(dir, name), content);
   for (const name of ["shallow", "info/exclude", "info/attributes"]) {
     if (fs.existsSync(path.join(repo.dir, name))) fs.copyFileSync(path.join(repo.dir, name), path.join(dir, name));

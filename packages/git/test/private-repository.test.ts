@@ -104,3 +104,20 @@ test("many diffs in one call are those of one call each", async () => {
   expect((await repo.changesOfEach(ranges)).map(sorted)).toEqual(apart.map(sorted));
   await expect(repo.changesOfEach([{ base: user.base, head: "f".repeat(40) }])).rejects.toThrow(/diff-tree/);
 });
+
+test("a file reads the same whether or not its commit was listed, and is then read once for all commits", async () => {
+  const { user, own, child } = await open({ "dir/a:b": "colon\n" });
+  const next = await child(user.base, { "a.txt": "b\n" });
+  const read = () =>
+    Promise.all(
+      [user.base, next].flatMap((id) => ["a.txt", "dir/a:b", "dir", "gone"].map((file) => own.readFile(id, file))),
+    );
+  const expected = ["a\n", "colon\n", undefined, undefined, "b\n", "colon\n", undefined, undefined];
+  expect(await read()).toEqual(expected);
+  await Promise.all([own.listFiles(user.base), own.listFiles(next)]);
+  expect(await read()).toEqual(expected);
+  const last = await child(next, { "a.txt": "c\n" });
+  await own.listFiles(last);
+  fs.rmSync(own.dir, { recursive: true });
+  expect(await own.readFile(last, "dir/a:b")).toBe("colon\n");
+});

@@ -70,3 +70,20 @@ test("a filter that gives other files away from the user's .git is named", async
   const { repo } = await open({}, user);
   expect(await checkoutObstacles(repo, base)).toEqual([expect.stringMatching(/filter "cipher".*a\.txt/)]);
 });
+
+test.each([
+  "git checkout -qb a/b; git commit -q --allow-empty -m x; git tag t; touch .git/hooks/pre-commit .git/info/grafts",
+  "rm -r .git/refs; ln -s ../../outside .git/refs; rm .git/HEAD; ln -s ../../outside/kept .git/HEAD",
+  "rm -r .git; ln -s ../outside .git",
+  "rm -r .git/objects; touch .git/objects; chmod 500 .git/hooks",
+])("after `%s`, the next checkout has a clean .git, and no link is followed", async (meddle) => {
+  const { user, checkOut } = await open();
+  const { dir } = await checkOut(user.base);
+  writeFiles(path.dirname(dir), { "outside/kept": "kept" });
+  const describe = () =>
+    sh(dir, "find .git ../outside -exec ls -ld {} + | awk '{ print $1, $NF }'; cat ../outside/kept");
+  const clean = describe();
+  sh(dir, `git config user.name A; git config user.email a@example.com; ${meddle}`);
+  await checkOut(user.base);
+  expect(describe()).toBe(clean);
+});
