@@ -1,25 +1,24 @@
-// Seeded faults in a repository's code and data files.
-import fs from "node:fs";
-import path from "node:path";
-import { git } from "../applications/clone.mjs";
-
+// Seeded faults in the code and data files that a suite opens. They are crude, so that most make a test fail.
 const CODE = /\.([cm]?[jt]sx?|py)$/;
-const DATA = /\.(json|ya?ml|toml|txt|csv|html|rules|snap|sql|rst|md)$/;
 const TEST = /(^|\/)(tests?|__tests__)\/|[._-](test|spec)\.\w+$/;
-const MOST_TRIES = 100_000;
-const LOCKFILE = /lock\b/;
-
-const IN_CODE = [
-  [/ ={2,3} /g, (text) => text.replace("=", "!")],
-  [/ !==? /g, (text) => text.replace("!", "=")],
-  [/ [<>]=? /g, (text) => (text.includes("<") ? " > " : " < ")],
-  [/ (&&|and) /g, (text) => (text.includes("&") ? " || " : " or ")],
-  [/\b[tT]rue\b/g, (text) => (text === "true" ? "false" : "False")],
-  [/(?<=[ (,])\d+\b(?![.\w])/g, (text) => `${Number(text) + 1}`],
-  [/(?<=(=|:|return) ["'])[A-Za-z]+/g, (text) => `${text}x`],
-];
-const IN_DATA = [[/[A-Za-z]{3,}|\d+/g, (text) => `${text}0`]];
+// A change to one of these is no trial of selection, since nobody would leave tests out for it.
+const SETTINGS =
+  /(^|\/)(\.[^/]*|package\.json|[^/]*[-.]lock[^/]*|[^/]*\.config\.\w+|tsconfig[^/]*|setup\.\w+)$|^[^/]+\.(toml|ini)$/;
 const COMMENT = /^\s*(\/\/|#|\/?\*)/;
+
+const BLOCK = /^(?!\s*(?:switch|class|export class)\b).*(?:\)(?:: [^=\n]+)?|=>) \{$/gm;
+const PYTHON_FUNCTION = /^( *)(?:async )?def .*:$/gm;
+const THROWS = {
+  // The condition keeps a compiler from seeing unreachable code.
+  js: [[BLOCK, ([line]) => `${line} if (Date.now()) throw new Error("Seeded");`]],
+  py: [[PYTHON_FUNCTION, ([line, indent]) => `${line}\n${indent}    raise RuntimeError("Seeded")`]],
+};
+const SLIPS = [
+  [/ ={2,3} /g, ([text]) => text.replace("=", "!")],
+  [/ !==? /g, ([text]) => text.replace("!", "=")],
+  [/ [<>]=? /g, ([text]) => (text.includes("<") ? " > " : " < ")],
+  [/ && /g, () => " || "],
+];
 
 export function random(seed) {
   let state = seed;
@@ -29,31 +28,44 @@ export function random(seed) {
   };
 }
 
-function editsOf(text, isCode) {
-  const lineAt = (index) => text.slice(text.lastIndexOf("\n", index) + 1, index + 1);
-  return (isCode ? IN_CODE : IN_DATA)
-    .flatMap(([pattern, change]) => [...text.matchAll(pattern)].map(({ 0: old, index }) => ({ old, index, change })))
-    .filter(({ index }) => !COMMENT.test(lineAt(index)));
+/** Three in four throw at the top of a function or block. The others turn a condition round. */
+function inCode(file, text, pick) {
+  const throws = THROWS[file.endsWith(".py") ? "py" : "js"];
+  const lineAt = (index) => text.slice(text.lastIndexOf("\n", index) + 1, text.indexOf("\n", index));
+  const edits = pick([throws, throws, throws, SLIPS])
+    .flatMap(([pattern, change]) => [...text.matchAll(pattern)].map((match) => ({ match, change })))
+    .filter(({ match }) => !COMMENT.test(lineAt(match.index)));
+  if (edits.length === 0) return undefined;
+  const { match, change } = pick(edits);
+  return `${text.slice(0, match.index)}${change(match)}${text.slice(match.index + match[0].length)}`;
 }
 
-/** Every fourth is in a data file. `within` limits the files to those whose path it matches. */
-export function* seeds(repo, pick, within = /./) {
-  const files = git(repo, "ls-files", "-z")
-    .split("\0")
-    .filter((file) => within.test(file) && fs.lstatSync(path.join(repo, file)).isFile());
-  const code = files.filter((file) => CODE.test(file) && !TEST.test(file));
-  const data = files.filter((file) => DATA.test(file) && !LOCKFILE.test(file));
+/** One in three misspells a word wherever the file has it. The others cut the file off at a word in its first half. */
+function inData(_file, text, pick) {
+  const words = [...text.matchAll(/\b[A-Za-z]{3,}\b/g)];
+  if (words.length === 0 || text.includes("\0")) return undefined;
+  if (pick([true, false, false])) return text.replace(new RegExp(`\\b${pick(words)[0]}\\b`, "g"), "$&x");
+  return text.slice(0, pick(words.slice(0, Math.ceil(words.length / 2))).index);
+}
+
+const KINDS = {
+  code: { fits: (file) => CODE.test(file) && !TEST.test(file), change: inCode },
+  data: { fits: (file) => !CODE.test(file), change: inData },
+};
+const ROUNDS = 100;
+
+/** The same seeds each time. Each round takes every file once, in a random order. */
+export function* seeds(kind, files, read, pick) {
+  const { fits, change } = KINDS[kind];
   const made = new Set();
-  for (let tries = 0; tries < MOST_TRIES; tries++) {
-    const isCode = made.size % 4 < 3 || data.length === 0;
-    const file = pick(isCode ? code : data);
-    const text = git(repo, "show", `main:${file}`);
-    const edits = editsOf(text, isCode);
-    if (edits.length === 0) continue;
-    const { old, index, change } = pick(edits);
-    if (made.has(`${file} ${index}`)) continue;
-    made.add(`${file} ${index}`);
-    const changed = `${text.slice(0, index)}${change(old)}${text.slice(index + old.length)}\n`;
-    yield { kind: isCode ? "code" : "data", file, text: changed };
+  for (let round = 0; round < ROUNDS; round++) {
+    const left = files.filter((file) => fits(file) && !SETTINGS.test(file));
+    while (left.length > 0) {
+      const [file] = left.splice(left.indexOf(pick(left)), 1);
+      const text = change(file, read(file), pick);
+      if (text === undefined || made.has(file + text)) continue;
+      made.add(file + text);
+      yield { file, text };
+    }
   }
 }
