@@ -172,6 +172,18 @@ test("setup holds when a package manager rewrites its own records, and they are 
   expect([counted(), seen]).toEqual(["x", ["first\nnewer", []]]);
 });
 
+test("setup holds when an installed program is given the mode that it has, and not when it is edited", async () => {
+  const { user, reopen, counted } = await open({
+    setup: `${INSTALL}; echo one > node_modules/tool; chmod 755 node_modules/tool`,
+  });
+  const workspace = await reopen();
+  const run = (command: string) => workspace.use(user.base, (checkout) => sh(checkout, command));
+  await run("sleep 0.02; chmod 755 node_modules/tool");
+  await run("echo two > node_modules/tool");
+  expect(counted()).toBe("x");
+  expect([await run("cat node_modules/tool"), counted()]).toEqual(["one", "xx"]);
+});
+
 test("setup runs again when source that it copied changes, and only then", async () => {
   const { user, reopen, counted } = await open(
     { setup: `${INSTALL}; cp -r r*s node_modules` },

@@ -12,7 +12,7 @@ export const setupOutputSchema = z.object({
   untracked: z.array(z.tuple([z.string(), z.string()])),
   /** Each tracked path that was changed, with the hash of its content. */
   modified: z.array(z.tuple([z.string(), z.string()])),
-  /** The same for each untracked path that is not ignored, which a stash or a copy may give a new stamp. */
+  /** The same for each untracked path that is not ignored, which a stash or a copy may give a new stamp, and for programs. */
   committable: z.array(z.tuple([z.string(), z.string()])),
   /** Each file that a package manager writes again whenever it runs, with its mode and its content in base64. */
   saved: z.array(z.tuple([z.string(), z.tuple([z.number(), z.string()])])).default([]),
@@ -31,6 +31,13 @@ function contentHash(file: string): string {
   const stats = statOf(file);
   if (stats?.isSymbolicLink()) return `link ${fs.readlinkSync(file)}`;
   return stats?.isFile() ? `${stats.mode} ${sha256(fs.readFileSync(file))}` : "gone";
+}
+
+const LARGEST_PROGRAM = 256 * 1024;
+
+/** pnpm sets the mode of each package's programs whenever it installs, even if all is up to date. That changes a stamp. */
+function isSmallProgram(stats: fs.Stats): boolean {
+  return stats.isFile() && stats.nlink === 1 && (stats.mode & 0o100) !== 0 && stats.size <= LARGEST_PROGRAM;
 }
 
 async function untrackedRoots(worktree: Worktree): Promise<string[]> {
@@ -63,12 +70,9 @@ export class SetupOutput {
       worktree.newFiles(),
     ]);
     const hashed = (file: string): [string, string] => [file, contentHash(path.join(worktree.dir, file))];
-    const untracked = roots.flatMap((root) =>
-      [...walk(worktree.dir, root)].map(({ file, stats }): [string, string] => [
-        file,
-        stamp(worktree.dir, file, stats),
-      ]),
-    );
+    const entries = roots.flatMap((root) => [...walk(worktree.dir, root)]);
+    const untracked = entries.map(({ file, stats }): [string, string] => [file, stamp(worktree.dir, file, stats)]);
+    const programs = entries.flatMap(({ file, stats }) => (isSmallProgram(stats) ? file : []));
     // Putting these back costs far less than installing again.
     const toSave = [
       ...untracked.map(([file]) => file).filter((file) => toolchains.matches("bookkeeping", file)),
@@ -77,7 +81,7 @@ export class SetupOutput {
     return new SetupOutput(worktree, {
       untracked,
       modified: modified.map(hashed),
-      committable: committable.map(hashed),
+      committable: [...committable, ...programs].map(hashed),
       saved: toSave.flatMap((file): [string, [number, string]][] => {
         const [absolute, stats] = [path.join(worktree.dir, file), statOf(path.join(worktree.dir, file))];
         return stats?.isFile() ? [[file, [stats.mode, fs.readFileSync(absolute, "base64")]]] : [];

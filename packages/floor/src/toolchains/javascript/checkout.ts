@@ -25,7 +25,12 @@ function downloadCaches(env: Environment, home: string): DownloadCache[] {
       marker: /^pnpm-/,
       present: pnpmHome(env, home),
       folders: [store],
-      variables: { npm_config_store_dir: store, pnpm_config_store_dir: store },
+      variables: {
+        npm_config_store_dir: store,
+        pnpm_config_store_dir: store,
+        // pnpm 11 sets this by itself under CI. Checks see CI and `setup` does not, so each check would install again.
+        pnpm_config_enable_global_virtual_store: "false",
+      },
     },
     { marker: /^\.yarnrc\.yml$/, present: path.join(home, ".yarn"), folders: [path.join(home, ".yarn/berry")] },
     // Run by root, Yarn 1 ignores HOME, and then falls back to /tmp.
