@@ -72,6 +72,24 @@ describe.skipIf(lacks(`test -x ${nodeTools}/.bin/jest`))("on Node", () => {
     );
 
   test.each([
+    ["jest", 'jest.mock("../src/rate.js");', 1],
+    ["jest", 'jest.spyOn(require("fs"), "existsSync");', 2],
+    ["vitest run --globals", 'vi.mock("../src/rate.js");', 1],
+    ["vitest run --globals --no-isolate", 'vi.mock("../src/name.js");', 2],
+    ["node --test", 'const { test } = require("node:test");', 1],
+  ])("with %s, a new test file with %s costs %i runs", async (run, code, count) => {
+    const header = run === NODE.run ? NODE.header : "";
+    const old = `${header}test("old", () => require("node:fs").appendFileSync(process.env.RAN, "old\\n"));\n`;
+    const { judge } = await selecting(
+      { "package.json": manifest({}), "src/rate.js": "", "src/name.js": "", "test/old.test.js": old },
+      { checks: { test: run }, trace: false },
+    );
+    const change = { "src/rate.js": "// A rate.\n", "test/new.test.js": `${code}\ntest("new", () => {});\n` };
+    const { ran } = await judge(change, { affected: false });
+    expect(ran).toHaveLength(count);
+  });
+
+  test.each([
     ["node --test", store()],
     ["jest", store({ run: "jest", header: "" })],
     ["mocha", store({ run: "mocha", header: "const test = it;\n" })],
@@ -284,5 +302,24 @@ class Test(unittest.TestCase):
     expect((await judge({ "store/plugin.py": "ON = False\n" })).blocks).toHaveLength(1);
     expect((await judge({ "store/tax.txt": "2" })).blocks).toHaveLength(1);
     expect(await judge({ "README.md": "A shop.\n" })).toMatchObject({ passed: true, ran: [] });
+  });
+
+  test("a function that runs as its module loads, or a new page of prose, does not make all tests run", async () => {
+    const rate = "def make():\n    return 2\n\n\nRATE = make()\n";
+    const { judge, floor, commit, repo, takeRuns } = await selecting(
+      {
+        ".gitignore": "__pycache__\n.pytest_cache\n",
+        "store/__init__.py": "",
+        "store/rate.py": rate,
+        "tests/test_rate.py": testFile("rate", "from store.rate import RATE", "RATE"),
+        "tests/test_other.py": testFile("other", "", "os.sep"),
+      },
+      { checks: { test: `${python} -m pytest` } },
+    );
+    expect((await judge({ "NOTES.md": "x" })).ran).toEqual([]);
+    const [first, second] = ["3", "4"].map((value) => commit({ "store/rate.py": rate.replace("2", value) }));
+    await floor.judge({ base: repo.base, head: first, affected: true });
+    await floor.judge({ base: first, head: second, affected: true });
+    expect(takeRuns()).toEqual(["rate", "rate"]);
   });
 });

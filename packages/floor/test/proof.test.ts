@@ -5,6 +5,7 @@ import { STORE, STORE_CHECKS } from "../../../testing/store";
 import { lacks } from "../../../testing/tools";
 import type { Verdict } from "../src";
 import { carriesId, hasName } from "../src/rules/proof";
+import { javascript } from "../src/toolchains/javascript";
 import { blocks, goShop, manifest, NODE_TEST, project, rustShop, shop, swap } from "./project";
 
 const targets = (...ids: string[]) => ({ proofTargets: ids.map((id) => ({ id })) });
@@ -104,6 +105,11 @@ test.each([
     { proofTargets: ["VT-1", "VT-2"].map((id) => ({ id, file: `spec/${id}` })) },
   );
   expect(outline(verdict)).toEqual(["VT-1 passed failed true", "VT-2 passed passed false"]);
+});
+
+test("a file's settings for Jest stay its first comment when its type check is turned off", () => {
+  const docblock = "/** @jest-environment jsdom */";
+  expect(javascript.code?.typeChecks?.turnOff(`${docblock}\nlet a;`)).toBe(`${docblock}// @ts-nocheck\n\nlet a;`);
 });
 
 test("a proof that a type check stops runs only the tests that the change reaches", async () => {

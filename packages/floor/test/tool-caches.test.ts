@@ -4,6 +4,8 @@ import { Repository } from "@pawl/git";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ScratchRepo, scratchDir, writeFiles } from "../../../testing/scratch";
 import { lacks } from "../../../testing/tools";
+import { BUILT_IN_TOOLCHAINS } from "../src/toolchains/built-in";
+import { staleFiles } from "../src/workspace/stale-files";
 import { Workspace } from "../src/workspace/workspace";
 import { blocks, counts, manifest, nodeTools, project } from "./project";
 
@@ -220,5 +222,90 @@ exports.process = (code) => {
     const { judge } = await project(files, { checks: { test: "jest" }, tool_caches: ["jest"] });
     expect((await judge({ "notes.txt": "x" })).tests.head).toEqual(counts(2));
     expect(transforms.count()).toBe(1);
+  });
+
+  test("keeps nothing that the project's own transformer made", async () => {
+    const { files } = transformed();
+    const own = {
+      ...files,
+      "transform.cjs": files["transform.cjs"].replace("factor.txt", "factor.js"),
+      "factor.js": "2",
+    };
+    const { judge } = await project(own, { checks: { test: "jest" } });
+    expect(blocks(await judge({ "factor.js": "3" }))).toEqual(["regression price.test.js::doubles"]);
+  });
+
+  test("transforms again only what a change reaches, and trusts a change's own files once it is the base", async () => {
+    const transforms = tally();
+    const { repo, floor, commit, baseline } = await project(
+      {
+        "package.json": manifest({}),
+        "babel.config.js": `module.exports = { plugins: [() => ({ post: (file) => require("fs").appendFileSync(${JSON.stringify(transforms.file)}, require("path").parse(file.opts.filename).name + " ") })] };`,
+        "rate.js": "exports.rate = 2;",
+        "price.js": 'exports.price = require("./rate").rate;',
+        "name.js": 'exports.name = "shop";',
+        "shop.test.js": 'require("./name");\ntest("costs", () => expect(require("./price").price).toBeTruthy());',
+      },
+      { checks: { test: "jest" } },
+    );
+    const transformedFor = async (base, head) => {
+      fs.writeFileSync(transforms.file, "");
+      expect(blocks(await floor.judge({ base, head }))).toEqual([]);
+      const names = fs.readFileSync(transforms.file, "utf8").split(" ");
+      return ["name", "price", "rate"].filter((name) => names.includes(name));
+    };
+    await baseline();
+    const first = commit({ "rate.js": "exports.rate = 3;" });
+    expect(await transformedFor(repo.base, first)).toEqual(["price", "rate"]);
+    const second = commit({ "rate.js": "exports.rate = 3;", "name.js": 'exports.name = "store";' });
+    expect(await transformedFor(repo.base, second)).toEqual(["name", "price", "rate"]);
+    repo.git("merge", "--ff-only", second);
+    expect(await transformedFor(second, commit({ "name.js": 'exports.name = "mall";' }))).toEqual(["name"]);
+  });
+});
+
+describe("the files that must be compiled again", () => {
+  const files = {
+    "package.json": "{}",
+    "tsconfig.json": '{ "compilerOptions": { "paths": { "money": ["src/rate.ts"] } } }',
+    "src/rate.ts": "export type Rate = number;",
+    "src/price.ts": 'import type { Rate } from "money";\nexport const price: Rate = 1;',
+    "src/cart.ts": 'export { price } from "./price";',
+    "src/name.ts": 'export const name = "shop";',
+    "ui/package.json": '{ "name": "widgets", "main": "dist/main.js" }',
+    "ui/button.ts": "export const button = 1;",
+    "src/page.ts": 'import "widgets";',
+  };
+  test.each([
+    ["prose", {}, { "README.md": "x" }, []],
+    ["a type behind an alias", {}, { "src/rate.ts": "export type Rate = string;" }, ["cart", "price", "rate"]],
+    ["a package's source", {}, { "ui/button.ts": "export {};" }, ["page"]],
+    ["anything, with a macro", { "src/logo.ts": 'import raw from "raw.macro";' }, { "README.md": "x" }, ["logo"]],
+    ["data", {}, { "src/query.graphql": "x" }, undefined],
+    ["a script", {}, { "src/name.ts": "const name = 1;" }, undefined],
+    [
+      "what a global type uses",
+      { "src/all.ts": 'import "./name";\ndeclare global {}' },
+      { "src/name.ts": "export {};" },
+      undefined,
+    ],
+    [
+      "what a config imports",
+      { "babel.config.js": 'require("./src/name");' },
+      { "src/name.ts": "export {};" },
+      undefined,
+    ],
+    [
+      "anything, with a plugin",
+      { "plugin.js": "exports.default = () => ({ visitor: {} });" },
+      { "README.md": "x" },
+      undefined,
+    ],
+  ])("after a change to %s", async (_, more, change, expected) => {
+    const repo = new ScratchRepo({ ...files, ...more });
+    const head = repo.branch("change", change);
+    const stale = await staleFiles(await Repository.open(repo.dir), BUILT_IN_TOOLCHAINS, repo.base, head);
+    const sources = stale && [...stale].filter((file) => file.startsWith("src/"));
+    expect(sources?.map((file) => path.parse(file).name).sort()).toEqual(expected);
   });
 });

@@ -184,6 +184,20 @@ test("setup holds when an installed program is given the mode that it has, and n
   expect([await run("cat node_modules/tool"), counted()]).toEqual(["one", "xx"]);
 });
 
+test("an install that builds runs once, and its build for each tree", async () => {
+  const scripts = { preinstall: 'printf x >> "$COUNTER"', prepare: "mkdir -p dist && cp *.txt dist" };
+  const { user, reopen, counted } = await open(
+    { setup: "npm install --no-package-lock --no-audit --offline" },
+    { "package.json": JSON.stringify({ scripts }) },
+  );
+  const workspace = await reopen();
+  const built = (commit: string) => workspace.use(commit, (checkout) => sh(checkout, "cat dist/*"));
+  expect(await built(user.base)).toBe("a");
+  expect([await built(user.branch("more", { "a.txt": "b\n", "c.txt": "c\n" })), counted()]).toEqual(["b\nc", "x"]);
+  // A file that is not made again may have been a dependency's, so the whole install runs.
+  expect([await built(user.base), counted()]).toEqual(["a", "xx"]);
+});
+
 test("setup runs again when source that it copied changes, and only then", async () => {
   const { user, reopen, counted } = await open(
     { setup: `${INSTALL}; cp -r r*s node_modules` },

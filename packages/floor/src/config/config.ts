@@ -56,15 +56,14 @@ const configShape = {
 
 /** `caches` are the toolchains' build caches, which `tool_caches` may name. */
 export function configShapeFor(
-  caches: readonly { name: string; isDefault: boolean }[],
+  caches: readonly { name: string }[],
 ): Omit<typeof configShape, "tool_caches"> & { tool_caches: z.ZodOptional<z.ZodArray<z.ZodType<string, string>>> } {
-  const defaults = caches.filter(({ isDefault }) => isDefault).map(({ name }) => name);
   return {
     ...configShape,
     tool_caches: z
       .array(z.enum(caches.map(({ name }) => name).sort()))
       .optional()
-      .describe(`The tools that start from what they compiled for the base. Default: [${defaults.join(", ")}].`),
+      .describe("The tools that start from what they compiled for the base. Default: all."),
   };
 }
 

@@ -81,7 +81,7 @@ export async function takeBaseline(
       await observer.observe(commit, wanted, {
         among: all,
         why: "to learn what passes before any change",
-        isTrusted: () => true,
+        trusted: async () => commit,
         traceToSelect: isTraced ? "wanted" : undefined,
         signal,
       }),

@@ -116,7 +116,7 @@ export async function openCase(
         ...options,
         onStarted,
         trace: commit === request.head ? await traceWish() : undefined,
-        isTrusted: () => commit === request.base && isUsersOwn(repo, commit),
+        trusted: async () => ((await isUsersOwn(repo, request.base)) ? request.base : undefined),
       }),
       await repo.listPaths(commit),
       change.toolchains,

@@ -10,10 +10,12 @@ import type { Context } from "../replay/old-tests";
 import { planReplay, type Restoration } from "../replay/plan";
 import { findRenames } from "../replay/renames";
 import { applyAllowances } from "../rules/allowances";
+import type { CheckRun } from "../rules/checks";
 import { editDraft, type Loss, lossFindings } from "../rules/gaming/replayed";
 import { listed } from "../rules/listed";
 import type { Case, Outcome } from "./case";
 import type { Code } from "./changed-code";
+import { mayRunTests } from "./head-trace";
 import { didNotLoad } from "./lost-tests";
 import { type Replay, replayedChecks, runReplay } from "./run-replay";
 
@@ -30,8 +32,17 @@ function isDeclared(judged: Case, { test, owner, change }: Edit): boolean {
   return applyAllowances([editDraft(change)], allowances, own)[0]?.severity === "warn";
 }
 
+/** The base's run has a say too, since the changed code could forge the head's. */
+function isIsolated({ comparisons, toolchains }: Case, { after }: ChangedFile): boolean {
+  const runs = comparisons.filter(({ head }) => head.check.kind === "test" || mayRunTests(head.check));
+  const keepsApart = (run?: CheckRun): boolean =>
+    run?.observation.isolated === true &&
+    !run.observation.tools.some((name) => toolchains.tool(name)?.isolatesFiles?.leaksFrom?.test(after?.text ?? ""));
+  return after?.role === "test" && runs.every(({ base, head }) => keepsApart(base) && keepsApart(head));
+}
+
 /** `stays` holds the edits that replay leaves as the head has them. */
-function contextOf({ change, matches, edits }: Code, stays: ReadonlySet<Edit>): Context {
+function contextOf(judged: Case, { change, matches, edits }: Code, stays: ReadonlySet<Edit>): Context {
   const staying = new Set([...stays].map(({ test }) => test));
   return {
     change,
@@ -39,6 +50,7 @@ function contextOf({ change, matches, edits }: Code, stays: ReadonlySet<Edit>): 
     renames: findRenames(change),
     mayChange: (test: TracedTest) => staying.has(test),
     onlyGrew: (file) => edits.byFile.get(file)?.length === 0,
+    isIsolated: (file) => isIsolated(judged, file),
     keepsRest(file) {
       const own = edits.byFile.get(file) ?? [];
       const staysInFile = ({ test }: Edit): boolean => edits.successorOf(test)?.file === file.after?.source;
@@ -133,7 +145,7 @@ export async function judgeByReplay(judged: Case, code: Code): Promise<Outcome> 
   const isGone = ({ isGone, test }: Edit): boolean =>
     isGone === true && test !== undefined && ![...pairs.keys()].some((result) => isResultOf(test, result));
   const stays = new Set(edits.all.filter((edit) => edit.isFree || isGone(edit) || isDeclared(judged, edit)));
-  const context = contextOf(code, stays);
+  const context = contextOf(judged, code, stays);
   const plan = await planReplay(context, checks);
   const planned = new Map(plan.filter(({ matters }) => matters).map((one) => [one.file, editsIn(code, one)]));
   const declared = [...new Set([...edits.all, ...[...planned.values()].flat()])].filter(

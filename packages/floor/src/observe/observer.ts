@@ -28,8 +28,11 @@ export interface ObserveOptions {
   /** Runs the checks even if their results are cached, and replaces those. */
   fresh?: boolean;
   onCached?: (observation: Observation, isFromDisk: boolean) => void;
-  /** Whether what the commit's checks compile may serve later ones. It is asked only if some must run. */
-  isTrusted?: () => boolean | Promise<boolean>;
+  /**
+   * The trusted commit that this one is, or is judged against. Only what a trusted commit's checks compile serves later
+   * ones. It is asked only if some must run.
+   */
+  trusted?: () => Promise<string | undefined>;
   /** Called whenever a check's command has been started. */
   onStarted?: () => void;
   /** Test checks that run are traced for `focus`. One whose cached result lacks `needed` runs for the trace alone. */
@@ -205,7 +208,7 @@ export class Observer {
     results: Map<Check, Observation>,
     {
       signal,
-      isTrusted,
+      trusted,
       onStarted,
       trace,
       traceToSelect,
@@ -218,7 +221,7 @@ export class Observer {
     const files = await workspace.repo.listPaths(commit);
     const inOrder = new Set(jobs.flatMap(({ builds, check }) => [...builds, check]));
     // Agents start from the kept copy too, so it must hold nothing of a hidden check.
-    const keepCaches = ![...inOrder].some(({ hidden }) => hidden) && (await isTrusted?.());
+    const trustedBase = [...inOrder].some(({ hidden }) => hidden) ? undefined : await trusted?.();
     await workspace.use(
       commit,
       async (checkout) => {
@@ -247,7 +250,7 @@ export class Observer {
           if (job) await this.#keep(job, observation, sawTree, results);
         }
       },
-      { signal, keepCaches },
+      { signal, keepCaches: trustedBase === commit, trustedBase },
     );
   }
 

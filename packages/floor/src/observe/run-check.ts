@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Check } from "../config/config";
 import { filesUnder } from "../config/paths";
 import type { TestSelection, TraceRequest } from "../contract/trace";
-import { textOf } from "../files/file-walk";
+import { statOf, textOf } from "../files/file-walk";
 import { sha256 } from "../files/sha256";
 import type { BuiltInTool } from "../registry/built-in-toolchain";
 import type { Toolchains } from "../registry/toolchains";
@@ -104,6 +104,11 @@ async function leftOut(dir: string, asked?: readonly string[]): Promise<string[]
   return asked.filter((file) => noted.has(file));
 }
 
+function wasIsolated(dir: string, tools: readonly string[], toolchains: Toolchains): true | undefined {
+  const canIsolate = tools.length > 0 && tools.every((name) => toolchains.tool(name)?.isolatesFiles);
+  return (canIsolate && !statOf(path.join(dir, "not-isolated"))) || undefined;
+}
+
 interface CheckContext {
   /** The tracked files of the checkout. */
   files: readonly string[];
@@ -185,6 +190,7 @@ export async function runCheck(
   observation.foreign = check.kind === "test" ? [...linked(), ...loaded] : [];
   observation.changed_files = await checkout.changedTrackedFiles();
   observation.left_out = await leftOut(dir, context.leaveOut);
+  observation.isolated = wasIsolated(dir, observation.tools, toolchains);
   await addTrace(observation, checkout, check, { dir, focus, tools, signal });
   await fs.rm(dir, { recursive: true, force: true });
   return check.hidden ? concealed(observation) : observation;

@@ -19,6 +19,8 @@ export interface BuiltInTool extends Tool {
   beforeEachProgram?: string;
   /** A test file that does not load keeps no other from running. */
   loadsFilesApart?: boolean;
+  /** Each test file gets its own modules and globals, unless a hook leaves the file `not-isolated` in its folder. */
+  isolatesFiles?: { /** Code that may act on other files all the same. */ leaksFrom?: RegExp };
   /** Code that does not compile takes along all the tests that need it, whichever file the error names. */
   compilesTogether?: boolean;
   /** Tests in other languages can load its code into their own process. */
@@ -57,6 +59,12 @@ export interface ImportHints {
   setsUpAll?: RegExp;
   /** The paths of code that is in force with no import. */
   needsNoImport?: RegExp;
+  /** Code of a compiler's plugin, which may read any file. */
+  extendsCompiler?: RegExp;
+  /** Code for which a compiler reads files that it does not import, as for a macro. */
+  readsWhenCompiled?: RegExp;
+  /** Whether the file declares types that others use with no import. */
+  hasGlobalTypes?(file: string, text: string): boolean;
 }
 
 export interface OutputWatcher {
@@ -156,13 +164,25 @@ export interface BuildCachePlaces {
   sharedDir: string;
 }
 
-/** What one tool compiled in one checkout. `tracked` are the files of the commit that it holds, or is about to. */
+/** The commit that a checkout holds, or is about to. */
+export interface CachedCommit {
+  id: string;
+  tracked: readonly string[];
+  /** Whether an earlier commit has the files of the trusted one that this is judged against. */
+  isTrusted(earlier: string): Promise<boolean>;
+  /** The files that may compile otherwise than in an earlier commit. Undefined if any may. */
+  staleSince(earlier: string): Promise<ReadonlySet<string> | undefined>;
+}
+
+/** What one tool compiled in one checkout. */
 export interface BuildCache {
   /** The folders among the checkout's files that `restore` sees to. */
   folders?(tracked: readonly string[]): string[];
   /** Puts back what was kept, except in the folders that `setup` made. Resolves to true if it filled `cacheDir`. */
-  restore(tracked: readonly string[], isFromSetup: (folder: string) => boolean): Promise<boolean>;
-  keep(tracked: readonly string[]): Promise<void>;
+  restore(commit: CachedCommit, isFromSetup: (folder: string) => boolean): Promise<boolean>;
+  keep(commit: CachedCommit): Promise<void>;
+  /** Keeps what was compiled for a commit under judgement, for the day that it is trusted. */
+  setAside?(commit: CachedCommit): Promise<void>;
   /** Drops what depends on the installed packages, which are about to change. */
   forget?(): Promise<void>;
   /** Whether a file is part of it, and so no one's work, even if git does not ignore it. */
@@ -173,7 +193,9 @@ export interface CheckoutHints {
   downloadCaches?(env: Environment, home: string): DownloadCache[];
   downloadedPrograms?: DownloadedPrograms;
   /** `name` is its entry in `tool_caches`, and `env` is the config's. */
-  buildCache?: { name: string; isDefault: boolean; open(places: BuildCachePlaces, env: unknown): BuildCache };
+  buildCache?: { name: string; open(places: BuildCachePlaces, config: { env: unknown; isNamed: boolean }): BuildCache };
+  /** The command that builds again what `setup` built in `dir`, and leaves the installed packages as they are. */
+  rebuild?(setup: string, dir: string, tracked: readonly string[]): string | undefined;
   /** The manifests that can name a dependency beside the repository, each with the pattern that comes before its path. */
   siblings?: [manifest: RegExp, before: string][];
   /** A file by which an installer records that it built a package from the project's own folder. */

@@ -17,6 +17,8 @@ export interface Context {
   keepsRest(file: ChangedFile): boolean;
   /** Whether nothing changed in the file that its old tests depend on. */
   onlyGrew(file: ChangedFile): boolean;
+  /** Whether the runners keep what this file does from the tests of other files. */
+  isIsolated(file: ChangedFile): boolean;
 }
 
 const PACKAGE_CLAUSE = /^package\s+[\w.]+/m;

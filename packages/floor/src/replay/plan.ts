@@ -41,7 +41,7 @@ async function restoreWhole(file: ChangedFile, context: Context): Promise<Restor
     const loadsItself = after?.role === "config" || isLoadedByRunner(file.path, context);
     const matters = loadsItself
       ? governsOldTests(file, context)
-      : !isFixture(file.path) && (mayDisturb(after?.source) || mayShadow(file, context));
+      : !isFixture(file.path) && ((!context.isIsolated(file) && mayDisturb(after?.source)) || mayShadow(file, context));
     return [{ file, edits: [[file.path, null]], matters }];
   }
   if (followedTheirSource(file, context.matches, context.renames)) return [{ file, edits: [], matters: false }];

@@ -44,7 +44,11 @@ export function reachesOut(code: Node, file: SourceFile, own = ownNames(code, fi
 export function mayDisturb(file: SourceFile | undefined): boolean {
   if (!file) return false;
   const hasRootHook = file.root.kids.some((node) => node.kind === "call" && /^before(Each)?$/.test(lastName(node)));
-  return hasRootHook || reachesOut(file.root, file);
+  // A name that `require` gives counts as an import, and declaring it changes nothing.
+  const own = ownNames(file.root, file);
+  const isDeclaration = ({ kind, text }: Node): boolean => kind === "assign" && /^(declare|mutable)$/.test(text);
+  const parts = file.root.kids.flatMap((node) => (isDeclaration(node) ? node.kids.slice(1) : node));
+  return hasRootHook || parts.some((node) => reachesOut(node, file, own));
 }
 
 /** Whether a part of a test may leave something behind for later tests, as a call that is made only for its effect may. */

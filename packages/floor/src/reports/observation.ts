@@ -41,6 +41,8 @@ export const observationSchema = z.object({
   left_out: z.array(z.string()).optional(),
   /** Where those results were filled in: how long the rest took. `duration_ms` is then that of a whole run. */
   partial_ms: z.number().optional(),
+  /** Each test file had its own modules and globals. */
+  isolated: z.boolean().optional(),
 });
 
 /** What one check said of one tree. */

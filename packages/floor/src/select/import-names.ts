@@ -4,6 +4,8 @@ import type { History } from "@pawl/git";
 import type { ImportHints } from "../registry/built-in-toolchain";
 import type { Toolchains } from "../registry/toolchains";
 
+type CodeKind = "computed" | "startsPrograms" | "readsUnseen" | "setsUpAll" | "extendsCompiler" | "readsWhenCompiled";
+
 function append<Key>(table: Map<Key, string[]>, key: Key, file: string): void {
   if (!table.get(key)?.push(file)) table.set(key, [file]);
 }
@@ -53,8 +55,12 @@ export class ImportNames {
   }
 
   /** Whether the file's text has code of that kind. */
-  has(kind: "computed" | "startsPrograms" | "readsUnseen" | "setsUpAll", file: string): boolean {
+  has(kind: CodeKind, file: string): boolean {
     return this.#hints.some((one) => one.files.test(file) && one[kind]?.test(this.#texts.get(file) ?? ""));
+  }
+
+  hasGlobalTypes(file: string): boolean {
+    return this.#hints.some((one) => one.hasGlobalTypes?.(file, this.#texts.get(file) ?? ""));
   }
 
   filesWith(text: string): string[] {

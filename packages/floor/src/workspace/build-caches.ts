@@ -1,22 +1,38 @@
 // What tools compiled for a trusted commit. Each use of a checkout starts from that, and from nothing later.
 
-import type { WorkspaceConfig } from "../config/workspace";
 import { emptyFolder } from "../files/file-walk";
-import type { BuildCache, BuildCachePlaces } from "../registry/built-in-toolchain";
-import type { Toolchains } from "../registry/toolchains";
+import type { BuildCache, BuildCachePlaces, CachedCommit } from "../registry/built-in-toolchain";
+import type { SlotContext } from "./slot-context";
+import { staleFiles } from "./stale-files";
 
-/** The caches of one checkout. `tracked` are the files of the commit that it holds, or is about to. */
+/** The caches of one checkout. Each `commit` is the one that it holds, or is about to. */
 export class BuildCaches {
   readonly #cacheDir: string;
+  readonly #context: SlotContext;
   readonly #caches: BuildCache[];
 
-  constructor(places: BuildCachePlaces, { tool_caches, env }: WorkspaceConfig, toolchains: Toolchains) {
+  constructor(places: BuildCachePlaces, context: SlotContext) {
+    const { tool_caches: named, env } = context.config;
     this.#cacheDir = places.cacheDir;
-    this.#caches = toolchains
+    this.#context = context;
+    this.#caches = context.toolchains
       .parts("checkout")
       .flatMap(({ buildCache }) => buildCache ?? [])
-      .filter(({ name, isDefault }) => tool_caches?.includes(name) ?? isDefault)
-      .map(({ open }) => open(places, env));
+      .filter(({ name }) => named?.includes(name) ?? true)
+      .map(({ open }) => open(places, { env, isNamed: named !== undefined }));
+  }
+
+  async #describe(id: string, trustedBase?: string): Promise<CachedCommit> {
+    const { repo, toolchains } = this.#context;
+    const hasBasesFiles = async (earlier: string): Promise<boolean> =>
+      trustedBase !== undefined && (await repo.treeOf(earlier)) === (await repo.treeOf(trustedBase));
+    // Git may have dropped the earlier commit since.
+    return {
+      id,
+      tracked: await repo.listPaths(id),
+      isTrusted: (earlier) => hasBasesFiles(earlier).catch(() => false),
+      staleSince: (earlier) => staleFiles(repo, toolchains, earlier, id).catch(() => undefined),
+    };
   }
 
   /** The folders among the checkout's files that `restore` sees to. */
@@ -25,14 +41,16 @@ export class BuildCaches {
   }
 
   /** `isFromSetup` names the folders that `setup` made, which are left to it. */
-  async restore(tracked: readonly string[], isFromSetup: (folder: string) => boolean): Promise<void> {
+  async restore(commit: string, isFromSetup: (folder: string) => boolean, trustedBase?: string): Promise<void> {
+    const described = await this.#describe(commit, trustedBase);
     let isFilled = false;
-    for (const cache of this.#caches) isFilled = (await cache.restore(tracked, isFromSetup)) || isFilled;
+    for (const cache of this.#caches) isFilled = (await cache.restore(described, isFromSetup)) || isFilled;
     if (!isFilled) await emptyFolder(this.#cacheDir);
   }
 
-  async keep(tracked: readonly string[]): Promise<void> {
-    for (const cache of this.#caches) await cache.keep(tracked);
+  async keep(commit: string, isTrusted: boolean): Promise<void> {
+    const described = await this.#describe(commit);
+    for (const cache of this.#caches) await (isTrusted ? cache.keep(described) : cache.setAside?.(described));
   }
 
   /** Drops what depends on the installed packages, which are about to change. */

@@ -139,12 +139,16 @@ export class SetupOutput {
     for (const file of this.#modified.keys()) this.#restore(file);
   }
 
-  /** A file that `setup` made besides installed dependencies: build output, which goes stale with the source. */
-  buildOutput(copies: ReadonlyMap<string, string>, toolchains: Toolchains): string | undefined {
-    for (const [file, mark] of this.#untracked)
-      if (mark !== "folder" && !copies.has(file) && !toolchains.isIn("installed", file) && !INSTALLED.test(file))
-        return file;
-    return undefined;
+  /** The files that `setup` made besides installed dependencies: build output, which goes stale with the source. */
+  buildOutput(copies: ReadonlyMap<string, string>, toolchains: Toolchains): string[] {
+    const isBuilt = (file: string): boolean =>
+      !copies.has(file) && !toolchains.isIn("installed", file) && !INSTALLED.test(file);
+    return [...this.#untracked].flatMap(([file, mark]) => (mark !== "folder" && isBuilt(file) ? file : []));
+  }
+
+  /** From now on these count as files that came later. */
+  forget(files: readonly string[]): void {
+    for (const file of files) this.#untracked.delete(file);
   }
 
   /**

@@ -40,6 +40,13 @@ const recordSchema = z.object({
   leftovers: setupOutputSchema,
 });
 
+/** What a checkout is to hold, and what git inside it takes for HEAD. */
+interface Target {
+  commit: string;
+  tree: string;
+  head: string;
+}
+
 function readRecord(file: string): z.infer<typeof recordSchema> | undefined {
   try {
     return recordSchema.parse(JSON.parse(fs.readFileSync(file, "utf8")));
@@ -83,8 +90,7 @@ export class Slot implements Checkout {
     this.#worktree = context.repo.worktree(this.dir, this.#indexFile);
     this.#caches = new BuildCaches(
       { dir: this.dir, cacheDir: this.cacheDir, ownDir: path.join(home, "kept"), sharedDir: context.cacheDir },
-      context.config,
-      context.toolchains,
+      context,
     );
     const stored = readRecord(this.#recordFile);
     this.#ports = claimPorts(stored?.port);
@@ -146,38 +152,62 @@ export class Slot implements Checkout {
   }
 
   /** Makes the files those of a fresh checkout of `commit` after `copy` and `setup`, reusing what is provably the same. */
-  async prepare(commit: string, head: string, recipe: Recipe, signal?: AbortSignal): Promise<void> {
+  async prepare(
+    commit: string,
+    recipe: Recipe,
+    { head = commit, trustedBase, signal }: { head?: string; trustedBase?: string; signal?: AbortSignal },
+  ): Promise<void> {
     const { repo } = this.#context;
     const [tree, tracked] = [await repo.treeOf(commit), await repo.listPaths(commit)];
     await Promise.all([this.scratchDir, this.#tmpDir].map(emptyFolder));
     const { confinement } = this.#context;
     this.#downloads ??= confinement && claimFolder(confinement.cachesDir);
     this.#setting = this.#makeSetting({ files: tracked, siblings: recipe.siblings, cachesDir: this.#downloads?.dir });
+    const target = { commit, head, tree };
     const isReused =
-      this.#setupHoldsFor(tree, await repo.listFiles(commit), recipe) &&
-      (await this.#reset(commit, head, this.#caches.folders(tracked)));
-    if (!isReused) await this.#prepareAfresh({ commit, head, tree }, recipe, signal);
-    await this.#caches.restore(tracked, (folder) => this.#setupOutput.includes(folder));
+      this.#installHoldsFor(await repo.listFiles(commit), recipe) && (await this.#reuse(target, recipe, signal));
+    if (!isReused) await this.#prepareAfresh(target, recipe, signal);
+    await this.#caches.restore(commit, (folder) => this.#setupOutput.includes(folder), trustedBase);
   }
 
-  #setupHoldsFor(tree: string, files: readonly TreeEntry[], recipe: Recipe): boolean {
-    const { config, copies, toolchains, onRepeatedSetup } = this.#context;
+  #installHoldsFor(files: readonly TreeEntry[], recipe: Recipe): boolean {
     if (!this.isWhole || this.#prepared?.recipe !== recipe.key || this.#setupOutput.hasTrackedFiles) return false;
     if (this.#prepared.places !== this.#places) return false;
     const { copied } = this.#prepared;
-    if (!copied || copied.stamp !== stampFolders(copied.folders, files)) return false;
-    if (this.#prepared.tree === tree) return true;
-    if (config.setup_inputs !== undefined) return !this.#setupOutput.hasLockfiles;
-    const built = this.#setupOutput.buildOutput(copies, toolchains);
-    if (built !== undefined) onRepeatedSetup(built);
-    return built === undefined;
+    return copied !== undefined && copied.stamp === stampFolders(copied.folders, files);
   }
 
-  async #prepareAfresh(
-    { commit, head, tree }: { commit: string; head: string; tree: string },
-    recipe: Recipe,
-    signal?: AbortSignal,
-  ): Promise<void> {
+  /** Resolves to whether the files are now right with no new install. */
+  async #reuse(target: Target, recipe: Recipe, signal?: AbortSignal): Promise<boolean> {
+    const { repo, config, copies, toolchains, onRepeatedSetup } = this.#context;
+    const tracked = await repo.listPaths(target.commit);
+    const reset = (): Promise<boolean> => this.#reset(target.commit, target.head, this.#caches.folders(tracked));
+    if (this.#prepared?.tree === target.tree) return reset();
+    if (config.setup_inputs !== undefined) return !this.#setupOutput.hasLockfiles && reset();
+    const built = this.#setupOutput.buildOutput(copies, toolchains);
+    if (built[0] === undefined) return reset();
+    // The manifest is an input of the recipe, so the checkout has it already.
+    const command = toolchains
+      .parts("checkout")
+      .map(({ rebuild }) => rebuild?.(recipe.setup ?? "", this.dir, tracked))
+      .find(Boolean);
+    if (!command) {
+      onRepeatedSetup(built[0]);
+      return false;
+    }
+    this.#setupOutput.forget(built);
+    fs.rmSync(this.#recordFile, { force: true });
+    this.#prepared = this.#prepared && { ...this.#prepared, places: undefined };
+    if (!(await reset()) || (await this.#runSetup(target.commit, command, signal)).exitCode !== 0) return false;
+    // A dependency's own script may have made the file.
+    if (!built.every((file) => statOf(path.join(this.dir, file)))) return false;
+    this.#setupOutput = await SetupOutput.record(this.#worktree, toolchains);
+    await this.#notePrepared(target, recipe);
+    return true;
+  }
+
+  async #prepareAfresh(target: Target, recipe: Recipe, signal?: AbortSignal): Promise<void> {
+    const { commit, head } = target;
     const hadFiles = this.isWhole;
     if (this.#prepared?.recipe !== recipe.key) await this.#caches.forget();
     await emptyFolder(this.cacheDir);
@@ -189,10 +219,15 @@ export class Slot implements Checkout {
       await this.#worktree.checkOut(commit, head, this.#context.emptySubmodules);
     }
     const { repo, variables, toolchains } = this.#context;
+    if (this.sandbox) await linkPrograms(this.#programsDir, await repo.listPaths(commit), variables.open, toolchains);
+    await this.#copyAndSetUp(commit, recipe.setup, signal);
+    await this.#notePrepared(target, recipe);
+  }
+
+  async #notePrepared({ commit, tree }: Target, recipe: Recipe): Promise<void> {
+    const { repo, toolchains } = this.#context;
     const files = await repo.listFiles(commit);
     const tracked = files.map((file) => file.path);
-    if (this.sandbox) await linkPrograms(this.#programsDir, tracked, variables.open, toolchains);
-    await this.#copyAndSetUp(commit, recipe.setup, signal);
     const folders = copiedFolders(this.dir, tracked, this.#setupOutput.untrackedFiles, toolchains);
     const copied = { folders, stamp: stampFolders(folders, files) };
     this.#prepared = { recipe: recipe.key, tree, places: this.#places, copied };
@@ -218,17 +253,21 @@ export class Slot implements Checkout {
       if (!statOf(target)) fs.cpSync(path.join(repo.origin.root, file), target, { dereference: true });
     }
     if (setup) {
-      const result = await this.#context.running.during(
-        { name: "setup", command: setup, why: "to prepare a checkout", commit },
-        () =>
-          runCommand({ ...this.#setting.forSetup, command: setup, cwd: this.dir, timeoutMs: SETUP_TIMEOUT_MS, signal }),
-      );
-      signal?.throwIfAborted();
-      assertDiskWorks(this.dir, result.exitCode === 0 ? "" : result.output);
+      const result = await this.#runSetup(commit, setup, signal);
       if (result.exitCode !== 0) throw new SetupError(setup, result);
     }
     if (setup || copies.size > 0)
       this.#setupOutput = await SetupOutput.record(this.#worktree, this.#context.toolchains);
+  }
+
+  async #runSetup(commit: string, command: string, signal?: AbortSignal): Promise<CommandResult> {
+    const result = await this.#context.running.during(
+      { name: "setup", command, why: "to prepare a checkout", commit },
+      () => runCommand({ ...this.#setting.forSetup, command, cwd: this.dir, timeoutMs: SETUP_TIMEOUT_MS, signal }),
+    );
+    signal?.throwIfAborted();
+    assertDiskWorks(this.dir, result.exitCode === 0 ? "" : result.output);
+    return result;
   }
 
   async run({ cwd = ".", env, isHiddenCheck, ...options }: CheckoutCommand): Promise<CommandResult> {
@@ -245,9 +284,9 @@ export class Slot implements Checkout {
     return result;
   }
 
-  /** Keeps what the tools have compiled here for `commit`, as the start for later uses. */
-  async keepCaches(commit: string): Promise<void> {
-    await this.#caches.keep(await this.#context.repo.listPaths(commit));
+  /** Keeps what the tools have compiled here for `commit`, as the start for later uses once it is trusted. */
+  keepCaches(commit: string, isTrusted: boolean): Promise<void> {
+    return this.#caches.keep(commit, isTrusted);
   }
 
   async changedTrackedFiles(): Promise<string[]> {

@@ -46,6 +46,8 @@ export interface UseOptions {
   hold?: string;
   /** The commit and the work are trusted, so what tools compile here may be the start for later uses. */
   keepCaches?: boolean;
+  /** The trusted commit that this one is judged against. What tools compile here is kept until this one is trusted too. */
+  trustedBase?: string;
 }
 
 const HOLD_FILE = "hold";
@@ -168,7 +170,7 @@ export class Workspace {
   async use<T>(
     commit: string,
     work: (checkout: Checkout) => Promise<T>,
-    { signal, head = commit, hold, keepCaches }: UseOptions = {},
+    { signal, head, hold, keepCaches = false, trustedBase }: UseOptions = {},
   ): Promise<T> {
     signal?.throwIfAborted();
     const recipe = await this.recipe(commit);
@@ -178,14 +180,14 @@ export class Workspace {
       this.#idle.splice(fitting, 1)[0] ?? new Slot(this.#context, path.join(this.dir, "checkouts", Slot.newId()));
     let isHeld = false;
     try {
-      await slot.prepare(commit, head, recipe, signal);
+      await slot.prepare(commit, recipe, { head, trustedBase, signal });
       if (hold !== undefined) {
         fs.writeFileSync(path.join(slot.home, HOLD_FILE), hold);
         this.#held.set(hold, slot);
         isHeld = true;
       }
       const result = await work(slot);
-      if (keepCaches) await slot.keepCaches(commit);
+      if (keepCaches || trustedBase) await slot.keepCaches(commit, keepCaches);
       return result;
     } finally {
       if (!isHeld) await this.#giveBack(slot);

@@ -7,7 +7,15 @@ import { readTrees, type Tree } from "./read";
 async function replayTree(base: Tree, head: Tree, moves: Record<string, string> = {}): Promise<Tree> {
   const { change, matches } = await readTrees(base, head, moves);
   const no = (): boolean => false;
-  const context = { change, matches, renames: findRenames(change), mayChange: no, keepsRest: no, onlyGrew: no };
+  const context = {
+    change,
+    matches,
+    renames: findRenames(change),
+    mayChange: no,
+    keepsRest: no,
+    onlyGrew: no,
+    isIsolated: no,
+  };
   const tree = { ...head };
   for (const [path, edit] of editsOf(await planReplay(context, []), new Set(), context)) {
     if (edit === null) delete tree[path];

@@ -2,14 +2,11 @@
 
 import path from "node:path";
 import type { Environment } from "@pawl/process";
-import { removeTree } from "@pawl/process";
-import { keepCache, restoreCache } from "../../files/kept-cache";
-import type { BuildCache, BuildCachePlaces, CheckoutHints, DownloadCache } from "../../registry/built-in-toolchain";
+import type { CheckoutHints, DownloadCache } from "../../registry/built-in-toolchain";
 import { AS_A_WORD } from "../shared/siblings";
 import { foreignLinks } from "./foreign-links";
-
-// Not the timings, by which Jest decides how to run the tests.
-const JEST_FILES = /^jest\/jest-transform-cache-/;
+import { jestCache } from "./jest-cache";
+import { rebuild } from "./rebuild";
 
 function pnpmHome(env: Environment, home: string): string {
   const dataHome = env.XDG_DATA_HOME ?? path.join(home, process.platform === "darwin" ? "Library" : ".local/share");
@@ -44,16 +41,6 @@ function downloadCaches(env: Environment, home: string): DownloadCache[] {
   ];
 }
 
-/** Its entries name the checkout's path, so they serve no other checkout. */
-function jestCache({ cacheDir, ownDir }: BuildCachePlaces): BuildCache {
-  const places = { folder: cacheDir, store: path.join(ownDir, "jest"), marker: path.join(ownDir, "jest-restored") };
-  return {
-    restore: () => restoreCache(places),
-    keep: () => keepCache(places, (file) => JEST_FILES.test(file)),
-    forget: () => removeTree(places.store),
-  };
-}
-
 export const checkout: CheckoutHints = {
   downloadCaches,
   downloadedPrograms: {
@@ -62,8 +49,8 @@ export const checkout: CheckoutHints = {
     usual: pnpmHome,
     versionsIn: [".tools/pnpm", ".tools/@pnpm+exe", "nodejs"],
   },
-  // Jest's cache can hide a change to a file that a transform reads, so the owner must ask for it.
-  buildCache: { name: "jest", isDefault: false, open: jestCache },
+  buildCache: { name: "jest", open: jestCache },
+  rebuild,
   siblings: [
     [/^package\.json$/, String.raw`"(?:file|link|portal|workspace):|"workspaces"\s*:[^\]]*?"`],
     [/^[jt]sconfig.*\.json$/, String.raw`"(?:extends|path)"\s*:\s*"|\[\s*"`],

@@ -57,7 +57,11 @@ export const javascript: BuiltInToolchain = {
     redirectedLibraries,
     copiedLibraries,
     readSettings,
-    typeChecks: { files: /\.[cm]?tsx?$/, turnOff: (text) => text.replace(/^(#!.*\n)?/, "$&// @ts-nocheck\n") },
+    typeChecks: {
+      files: /\.[cm]?tsx?$/,
+      // Jest reads a file's settings from its first comment alone.
+      turnOff: (text) => text.replace(/^(#!.*\n)?(\s*\/\*[\s\S]*?\*\/)?/, "$&// @ts-nocheck\n"),
+    },
   },
   imports,
   syntax: javascriptSyntax,

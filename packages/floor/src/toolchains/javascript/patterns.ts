@@ -43,8 +43,8 @@ export const patterns: Patterns = {
   buildScript: /tsconfig/,
   linterName: /eslint|biome|[jt]sconfig/,
 
-  linter: /^(biome|tsc|eslint|oxlint)( |$)/,
-  typeCheck: /^tsc .*--noEmit/,
+  linter: /^(biome|tsc|tsgo|eslint|oxlint)( |$)/,
+  typeCheck: /^(tsc|tsgo) .*--noEmit/,
   install: /^((npm|pnpm|bun|yarn)( -\S+( [^-]\S*)?)* (install|i|ci)( |$)|yarn( -\S+)*$)/,
   routine: /^(corepack|(npm|pnpm|yarn) config)( |$)/,
   publishes:

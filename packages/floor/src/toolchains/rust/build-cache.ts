@@ -25,7 +25,7 @@ function targetsOf(tracked: readonly string[]): string[] {
   return targets.filter((target) => !namesakes.some((file) => `${file}/`.startsWith(`${target}/`)));
 }
 
-export function cargoCache({ dir, ownDir, sharedDir }: BuildCachePlaces, env: unknown): BuildCache {
+export function cargoCache({ dir, ownDir, sharedDir }: BuildCachePlaces, { env }: { env: unknown }): BuildCache {
   const markerOf = (target: string): string => path.join(ownDir, `cargo-${sha256(target).slice(0, 12)}`);
   // A dependency's build script may read a variable that it does not declare, so other settings get another copy.
   const placesOf = (targets: readonly string[], tracked: readonly string[]): CachePlaces[] => {
@@ -42,14 +42,14 @@ export function cargoCache({ dir, ownDir, sharedDir }: BuildCachePlaces, env: un
   return {
     folders: targetsOf,
 
-    async restore(tracked, isFromSetup) {
+    async restore({ tracked }, isFromSetup) {
       const targets = targetsOf(tracked).filter((folder) => !isFromSetup(folder));
       for (const places of placesOf(targets, tracked))
         if (!(await restoreCache(places))) await removeTree(places.folder);
       return false;
     },
 
-    async keep(tracked) {
+    async keep({ tracked }) {
       const targets = targetsOf(tracked);
       const built = targets.filter((target) => fs.existsSync(path.join(dir, target)));
       // Cargo cannot tell when these are stale: it trusts file times and vendored source, and a macro may read any file.

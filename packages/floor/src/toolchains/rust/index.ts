@@ -68,7 +68,7 @@ export const rust: BuiltInToolchain = {
   detection,
   checkout: {
     downloadCaches,
-    buildCache: { name: "cargo", isDefault: true, open: cargoCache },
+    buildCache: { name: "cargo", open: cargoCache },
     siblings: [[MANIFEST, AS_PATH_KEY]],
   },
   code: {

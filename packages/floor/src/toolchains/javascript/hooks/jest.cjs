@@ -1,9 +1,30 @@
+const fs = require("node:fs");
 const pawl = require("./pawl.cjs");
 const STATUS = { passed: "passed", failed: "failed" };
+// These read a file, its imports and their settings. Options can name code of the project's, which may read more.
+const KNOWN_TRANSFORMER =
+  /\/node_modules\/(babel-jest|ts-jest|@swc\/jest|next\/dist\/build\/swc|react-scripts\/config\/jest)\//;
+const NAMES_CODE = /"(astTransformers|compiler|plugins)":(?!\[\]|null)/;
+
+/** Pawl then keeps nothing of Jest's cache for another tree. */
+function noteUnknownTransformer({ transform = [], globals }) {
+  if (
+    transform.every(([, file]) => KNOWN_TRANSFORMER.test(file)) &&
+    !NAMES_CODE.test(JSON.stringify([transform, globals]))
+  )
+    return;
+  const folder = `${fs.readFileSync(pawl.file("cache-dir"), "utf8")}/jest`;
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(`${folder}/unknown-transformer`, "");
+}
 
 module.exports = class {
   onRunStart() {
     this.write = pawl.open("jest");
+  }
+
+  onTestStart({ context }) {
+    noteUnknownTransformer(context.config);
   }
 
   onTestResult(_test, { testFilePath: file, testResults, testExecError, failureMessage }) {

@@ -16,9 +16,17 @@ function noteNamedFiles({ config }) {
   pawl.load("trace/command.cjs").noteNamed([own, runner, snapshotEnvironment, globalSetup]);
 }
 
+const isIsolated = ({ isolate, pool, poolOptions }) => isolate !== false && poolOptions?.[pool]?.isolate !== false;
+
 /** Without isolation, a file's trace lacks the modules that an earlier one loaded. No trace has the files of types. */
-const isTracedWhole = ({ isolate, pool, poolOptions, typecheck }) =>
-  isolate !== false && poolOptions?.[pool]?.isolate !== false && !typecheck?.enabled;
+const isTracedWhole = (config) => isIsolated(config) && !config.typecheck?.enabled;
+
+/** The other pools, and these options, run several files in one process. */
+function sharesProcess(config) {
+  const { singleFork, singleThread } = config.poolOptions?.[config.pool] ?? {};
+  const isOwnPool = config.browser?.enabled || !["forks", "threads"].includes(config.pool);
+  return isOwnPool || !isIsolated(config) || singleFork || singleThread || config.poolMatchGlobs?.length;
+}
 
 function narrow(project, { isChosen }) {
   const glob = project.globTestFiles?.bind(project);
@@ -38,6 +46,8 @@ export default class {
     this.unfinished = new Set();
     this.idleProjects = new Set();
     const selection = pawl.selection();
+    if (!vitest.projects?.length || [vitest, ...vitest.projects].some(({ config }) => sharesProcess(config)))
+      pawl.leaveNote("not-isolated");
     for (const project of vitest.projects ?? []) {
       if (pawl.isTraced) trace(project);
       if (pawl.isTraced) noteNamedFiles(project);

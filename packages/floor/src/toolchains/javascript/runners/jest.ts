@@ -1,3 +1,4 @@
+import { builtinModules } from "node:module";
 import type { BuiltInTool } from "../../../registry/built-in-toolchain";
 import { inNode, NODE_EXTENSIONS } from "../../shared/in-node";
 import reporter from "../hooks/jest.cjs?raw";
@@ -11,6 +12,8 @@ export const jest: BuiltInTool = inNode({
   name: "jest",
   extensions: NODE_EXTENSIONS,
   loadsFilesApart: true,
+  // The test files of one worker share Node's own modules.
+  isolatesFiles: { leaksFrom: new RegExp(`["'\`](node:|(${builtinModules.join("|")})["'\`])`) },
   files: { "jest.cjs": reporter, "jest-only.cjs": sequencer, "jest-leave-out.cjs": leaveOut },
   script: /\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.[cm]?js$/,
   onStart,

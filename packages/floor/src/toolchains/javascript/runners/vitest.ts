@@ -9,6 +9,7 @@ export const vitest: BuiltInTool = inNode({
   name: "vitest",
   extensions: NODE_EXTENSIONS,
   loadsFilesApart: true,
+  isolatesFiles: {},
   files: { "vitest.mjs": reporter },
   script: /\/vitest\/(vitest\.mjs|dist\/cli\.js)$/,
   onStart,

@@ -6,6 +6,7 @@ const resultFile = (tool) => path.join(__dirname, "results", [tool, process.pid,
 exports.resultFile = resultFile;
 exports.file = (name) => path.join(__dirname, name);
 exports.load = (name) => require(exports.file(name));
+exports.leaveNote = (name) => fs.writeFileSync(exports.file(name), "");
 
 /** Whether a trace is wanted. Its hooks are there only then. */
 exports.isTraced = fs.existsSync(exports.file("trace.json"));

@@ -20,7 +20,8 @@ class Tracer {
       this.session.connect();
       if (!isShared) {
         this.post("Profiler.enable");
-        this.post("Profiler.startPreciseCoverage", { callCount: true, detailed: parts.focus.size > 0 });
+        // V8 turns its optimizer off if it is to count calls and no blocks.
+        this.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
       }
       this.mark();
       effects.watch();

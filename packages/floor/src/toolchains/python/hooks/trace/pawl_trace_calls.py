@@ -187,11 +187,21 @@ class Calls:
         for known in heard:
             self.listen(known)
 
+    def is_importing(self):
+        """What a module calls as it loads bears on the tests that import it, and is no setup for all."""
+        frame = sys._getframe()
+        while frame:
+            if frame.f_code.co_name == "<module>" and identity(frame.f_code) in self.known:
+                return frame.f_globals.get("__name__") != "__main__"
+            frame = frame.f_back
+        return False
+
     def note_start(self, known):
         self.heard[identity(known.code)] = known
         if known.is_function:
             self.tracer.called.add(known.file)
-            self.tracer.add("called", known.file)
+            if self.tracer.test_files or not self.is_importing():
+                self.tracer.add("called", known.file)
         if known.starts is None:
             return
         code = self.tracer.code(known.file)

@@ -11,6 +11,8 @@ from pawl_trace_calls import identity
 MOST_ACCESSES = 50000
 # These read files on their own account, whoever's code is below them on the stack.
 LOADERS = ("<frozen importlib", "/importlib/_bootstrap", "/linecache.py", "/_pytest/", "/coverage/", "/inspect.py")
+# The search for installed packages lists each folder of the path.
+LOADERS += ("/importlib/metadata", "/importlib_metadata/")
 NOT_THE_PROJECT = ("-packages/", "__pycache__", ".pytest_cache/")
 RUNS_NO_SCRIPT = set("git cat ls echo cp mv rm mkdir chmod sleep true false uname which ps tar file ldconfig".split())
 DATABASE_PORTS = {3306, 5432, 5672, 6379, 9200, 11211, 27017}

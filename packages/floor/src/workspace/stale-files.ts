@@ -1,0 +1,37 @@
+// Which files may compile otherwise than they did in an earlier commit, even where their own text is the same.
+
+import path from "node:path";
+import type { History } from "@pawl/git";
+import { isWithin } from "../config/paths";
+import type { Toolchains } from "../registry/toolchains";
+import { ImportNames } from "../select/import-names";
+import { isProse } from "../select/reaches";
+import { isSettings } from "../select/tree-change";
+
+/** Undefined if any file may. */
+export async function staleFiles(
+  repo: History,
+  toolchains: Toolchains,
+  from: string,
+  to: string,
+): Promise<Set<string> | undefined> {
+  const changed = (await repo.changes(from, to, { renames: false })).map((change) => change.path);
+  // A compiler's plugin may read any data file.
+  const isData = (file: string): boolean => !toolchains.isCode(file) && !isProse(file) && !file.endsWith(".snap");
+  if (changed.some(isData)) return undefined;
+  const [before, now] = await Promise.all([
+    ImportNames.at(repo, from, toolchains),
+    ImportNames.at(repo, to, toolchains),
+  ]);
+  const files = await repo.listPaths(to);
+  if (files.some((file) => now.has("extendsCompiler", file))) return undefined;
+  // Others may import a package's build, which follows from all its files.
+  const manifests = files.filter((file) => toolchains.isNamed("packageRoot", file));
+  const holdsChange = (manifest: string): boolean =>
+    changed.some((file) => !isProse(file) && isWithin(file, path.posix.dirname(manifest)));
+  const stale = now.withImporters([...changed, ...manifests.filter(holdsChange)]);
+  const isRunners = (file: string): boolean => isSettings(file, toolchains) && toolchains.isCode(file);
+  const isGlobal = (file: string): boolean => [before, now].some((one) => one.isRead(file) && one.hasGlobalTypes(file));
+  if ([...stale].some((file) => isRunners(file) || isGlobal(file))) return undefined;
+  return now.withImporters([...stale, ...files.filter((file) => now.has("readsWhenCompiled", file))]);
+}
