@@ -4,6 +4,7 @@ import { same } from "../../syntax/values";
 import { type Check, canFail } from "./check";
 import { type Reach, rankOf } from "./control-flow";
 import { covers, EXACT, isLooser, mentions, operandsOf, strength } from "./looseness";
+import { CheckPool } from "./pool";
 
 export type Fate = "removed" | "loosened" | "edited" | Exclude<Reach, "always">;
 
@@ -35,17 +36,11 @@ function likeness(before: Check, after: Check, old: Set<string>, now: Set<string
   );
 }
 
-/** Takes from `pool` a check that says what `check` says, the best placed first. */
-function takeSame(pool: Check[], check: Check): Check | undefined {
-  const [best] = pool.filter(({ key }) => key === check.key).toSorted((a, b) => rankOf(a.reach) - rankOf(b.reach));
-  return best && pool.splice(pool.indexOf(best), 1)[0];
-}
-
 /** What `after` asserts beyond `before`. */
 export function surplus(before: Check[], after: Check[]): Check[] {
-  const rest = [...after];
-  for (const check of before) takeSame(rest, check);
-  return rest;
+  const rest = new CheckPool(after);
+  for (const check of before) rest.takeSame(check);
+  return rest.left;
 }
 
 /** Pairs each lost check with the new one that is most like it, best pairs first. */
@@ -124,19 +119,19 @@ function hasTwin(check: Check, checks: Check[]): boolean {
 }
 
 /** `elsewhere` holds what the change newly asserts in any test; what is found there is taken out of it. */
-export function compareChecks(before: Check[], after: Check[], elsewhere: Check[]): Difference[] {
+export function compareChecks(before: Check[], after: Check[], elsewhere: CheckPool): Difference[] {
   const differences: Difference[] = [];
-  const rest = [...after];
+  const rest = new CheckPool(after);
+  const asserts = after.some(canFail);
   const lost: Check[] = [];
   for (const check of before.filter(canFail)) {
-    const kept = takeSame(rest, check);
-    const fate = kept && (!check.incidental || !after.some(canFail)) && demotion(check, kept);
+    const kept = rest.takeSame(check);
+    const fate = kept && (!check.incidental || !asserts) && demotion(check, kept);
     if (fate) differences.push({ fate, before: check, after: kept });
-    if (!kept && !takeSame(elsewhere, check)) lost.push(check);
+    if (!kept && !elsewhere.takeSame(check)) lost.push(check);
   }
   const known = new Set(before.map((check) => check.key));
-  const fresh = rest.filter((check) => !known.has(check.key));
-  const asserts = after.some(canFail);
+  const fresh = rest.left.filter((check) => !known.has(check.key));
   // A bare `fail()` or a setup guard says nothing by itself, so it may go as long as the test still asserts.
   const weighty = lost.filter(
     (check) => !asserts || !(check.incidental || check.relation === "fails") || isNamedCheck(check),

@@ -2,6 +2,7 @@
 import { type Check, canFail } from "../../code/assertions/check";
 import { compareChecks, type Difference, type Fate, surplus } from "../../code/assertions/compare";
 import { covers, operandsOf } from "../../code/assertions/looseness";
+import { CheckPool } from "../../code/assertions/pool";
 import type { TestMatches, TracedTest } from "../../code/match-tests";
 import { titleOf } from "../../code/title";
 import type { DraftChange, DraftFinding } from "../../contract/rule";
@@ -77,12 +78,13 @@ export function weakenedAssertions(
     ...pairs.flatMap(({ before, after }) => (after.skipped ? [] : surplus(before.checks, after.checks))),
     ...added.flatMap((test) => (test.skipped ? [] : test.checks)),
   ].filter(canFail);
+  const elsewhere = new CheckPool(gained);
   return pairs.flatMap(({ before, after, isRewritten }) => {
     // A test that did not run protected nothing, and one that stops running is a regression.
     if (before.skipped || after.skipped || !before.complete || !after.complete) return [];
     // An assertion is traced once for each case of a table, and only a lost case is about its row.
     const distinct = groupBy(
-      compareChecks(before.checks, after.checks, gained).map((one) => (isRewritten ? ofRewritten(one, after) : one)),
+      compareChecks(before.checks, after.checks, elsewhere).map((one) => (isRewritten ? ofRewritten(one, after) : one)),
       (difference) =>
         `${difference.fate} ${isLostCase(difference, after) ? shown(difference.before) : difference.before.code}`,
     );

@@ -1,5 +1,6 @@
 import { TRACE_PARTS } from "../shared/trace-files";
 import command from "./hooks/trace/command.cjs?raw";
+import compiled from "./hooks/trace/compiled.cjs?raw";
 import effects from "./hooks/trace/effects.cjs?raw";
 import environment from "./hooks/trace/environment.cjs?raw";
 import scripts from "./hooks/trace/scripts.cjs?raw";
@@ -10,6 +11,7 @@ import tracer from "./hooks/trace/tracer.cjs?raw";
 export const V8_TRACE = {
   ...TRACE_PARTS,
   "trace/command.cjs": command,
+  "trace/compiled.cjs": compiled,
   "trace/effects.cjs": effects,
   "trace/environment.cjs": environment,
   "trace/scripts.cjs": scripts,

@@ -1,11 +1,28 @@
 // Traces each test file that this process of Jest's runs. Jest makes one runtime for each, and tears it down.
 const Module = require("node:module");
+const { getHeapStatistics } = require("node:v8");
 const { inCheckout, write } = require("../trace-parts.cjs");
 const { passOn } = require("./environment.cjs");
 const { Tracer } = require("./tracer.cjs");
 
+const MOST_GROWTH = 400 * 2 ** 20;
+
 const tracers = new WeakMap();
 const patched = new WeakSet();
+let kept;
+
+/**
+ * To start counting, V8 collects its garbage and drops its optimized code, so one tracer serves many files. While it
+ * counts it keeps their code, so a new one starts when the heap has grown.
+ */
+function nextTracer() {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  if (kept && !kept.tracer.isDebugging && used < Math.min(kept.used + MOST_GROWTH, limit / 4)) return kept.tracer;
+  kept?.tracer.close();
+  const tracer = new Tracer("jest");
+  kept = { tracer, used: getHeapStatistics().used_heap_size };
+  return tracer;
+}
 
 function begin(runtime) {
   const name = inCheckout(runtime._testPath ?? "");
@@ -14,7 +31,7 @@ function begin(runtime) {
   if (!name) return;
   if (collectCoverage && coverageProvider === "v8")
     return write("jest", { testFiles: [], gaps: ["Jest takes V8's coverage itself, with coverageProvider v8"] });
-  const tracer = new Tracer("jest");
+  const tracer = nextTracer();
   tracer.begin([name]);
   // The tests have a copy of `process`.
   const env = runtime._environment?.global?.process?.env;
@@ -31,7 +48,6 @@ function patch(prototype) {
   };
   prototype.teardown = function (...given) {
     tracers.get(this)?.end();
-    tracers.get(this)?.close();
     passOn("jest");
     return teardown.apply(this, given);
   };

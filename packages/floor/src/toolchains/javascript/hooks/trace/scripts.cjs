@@ -167,7 +167,7 @@ exports.pathOf = pathOf;
 exports.INSTALLED = INSTALLED;
 
 exports.Scripts = class {
-  /** `sourceOf` gives the text that V8 ran, by a script's id. */
+  /** `sourceOf` gives the text that V8 ran, by a script's id, path and length. */
   constructor(sourceOf) {
     this.sourceOf = sourceOf;
     this.known = new Map();
@@ -182,7 +182,7 @@ exports.Scripts = class {
       const length = first.ranges[0].startOffset === 0 ? first.ranges[0].endOffset : undefined;
       this.known.set(
         scriptId,
-        describe(file, length, () => this.sourceOf(scriptId)),
+        describe(file, length, () => this.sourceOf(scriptId, file, length)),
       );
       this.layouts.set(file, this.known.get(scriptId).layout);
     }

@@ -1,6 +1,7 @@
 // Traces this thread with V8's coverage. Whatever goes wrong here becomes a gap, and never reaches a test.
 const vm = require("node:vm");
 const parts = require("../trace-parts.cjs");
+const compiled = require("./compiled.cjs");
 const effects = require("./effects.cjs");
 const { passOn } = require("./environment.cjs");
 const { Scripts } = require("./scripts.cjs");
@@ -14,7 +15,7 @@ class Tracer {
    */
   constructor(tool, { isShared = Boolean(process.env.NODE_V8_COVERAGE) } = {}) {
     Object.assign(this, { tool, isShared });
-    this.scripts = new Scripts((scriptId) => this.sourceOf(scriptId));
+    this.scripts = new Scripts((scriptId, file, length) => compiled.textOf(file, length) ?? this.sourceOf(scriptId));
     try {
       this.session = new (require("node:inspector").Session)();
       this.session.connect();
@@ -25,6 +26,7 @@ class Tracer {
       }
       this.mark();
       effects.watch();
+      compiled.watch();
     } catch {
       this.fault = "this Node gives no coverage";
     }

@@ -223,27 +223,38 @@ class Calls:
 
     def make_trace_function(self):
         find, heard, heard_lines, quietly = self.known.get, self.heard, self.heard_lines, self.tracer.quietly
-        paths = self.paths
+        paths, namesakes = self.paths, self.namesakes
+        # Each read of `f_code` raises an audit event, which costs more than all the rest. So a library's code is known
+        # by its globals, which are kept so that no others get their identity.
+        libraries = {}
 
-        def on_line(frame, event, _):
-            known = find(identity(frame.f_code))
-            known.events_left -= 1
-            if known.events_left <= 0:
-                frame.f_trace_lines = False
-                quietly(self.note_start, known)
-            elif event == "line" and (known.file, frame.f_lineno) not in heard_lines:
-                heard_lines.add((known.file, frame.f_lineno))
-                quietly(self.note_line, known, frame.f_lineno)
+        def follower_of(known):
+            def on_line(frame, event, _):
+                known.events_left -= 1
+                if known.events_left <= 0:
+                    frame.f_trace_lines = False
+                    quietly(self.note_start, known)
+                elif event == "line" and (known.file, frame.f_lineno) not in heard_lines:
+                    heard_lines.add((known.file, frame.f_lineno))
+                    quietly(self.note_line, known, frame.f_lineno)
+                return on_line
+
             return on_line
 
         def on_call(frame, event, _):
-            if frame.f_code.co_filename not in paths or event != "call":
+            if event != "call" or identity(frame.f_globals) in libraries:
                 return None
-            key = identity(frame.f_code)
+            code = frame.f_code
+            key, path = identity(code), code.co_filename
             known = find(key)
-            if known and key not in heard:
+            if not known:
+                is_library = path not in paths and ("-packages/" in path or path.rpartition("/")[2] not in namesakes)
+                if is_library and dict.get(frame.f_globals, "__file__") == path:
+                    libraries[identity(frame.f_globals)] = frame.f_globals
+                return None
+            if key not in heard:
                 quietly(self.note_start, known)
-            return on_line if known and known.starts is not None and known.events_left > 0 else None
+            return follower_of(known) if known.starts is not None and known.events_left > 0 else None
 
         return on_call
 
