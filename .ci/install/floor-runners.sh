@@ -3,19 +3,21 @@
 set -euo pipefail
 tools="${PAWL_TEST_TOOLS:-$HOME/.cache/pawl-test-tools}"
 
-dir="$tools/runners-node"
-packages="bun@1 vitest@3 vite@6 nx@22 lerna@9"
-if [ "$(cat "$dir/installed" 2>/dev/null)" != "$packages" ]; then
+node_tools() {
+  local dir="$tools/$1"
+  shift
+  [ "$(cat "$dir/installed" 2>/dev/null)" = "$*" ] && return
   rm -rf "$dir"
   mkdir -p "$dir"
   cd "$dir"
   echo '{ "private": true }' > package.json
-  # shellcheck disable=SC2086
-  npm install --no-audit --no-fund --ignore-scripts --loglevel=error $packages
+  npm install --no-audit --no-fund --ignore-scripts --loglevel=error "$@"
   # This moves the binary for this platform into place.
-  (cd node_modules/bun && node install.js)
-  echo "$packages" > installed
-fi
+  [ ! -d node_modules/bun ] || (cd node_modules/bun && node install.js)
+  echo "$*" > installed
+}
+node_tools runners-node bun@1 vitest@3 vite@6 nx@22 lerna@9
+node_tools runners-vitest1 vitest@1
 
 python_tools() {
   local dir="$tools/$1"

@@ -110,6 +110,14 @@ describe.skipIf(lacks(`test -x ${nodeTools}/.bin/jest`))("on Node", () => {
   });
 });
 
+const vitest1 = `${toolsDir}/runners-vitest1/node_modules/.bin/vitest`;
+
+test.skipIf(lacks(`test -x ${vitest1}`))("a change that reaches no test passes under Vitest 1", async () => {
+  const files = { "package.json": manifest({}), ".gitignore": "node_modules\n", "a.test.js": 'test("a", () => {});' };
+  const { judge } = await selecting(files, { checks: { test: `${vitest1} run --globals` } });
+  expect(await judge({ "README.md": "A store.\n" })).toMatchObject({ blocks: [], selection: { ran: 0, reused: 1 } });
+});
+
 describe("a test runs", () => {
   test("if it reads, lists, looks for or starts what changed", async () => {
     const { judge } = await selecting({

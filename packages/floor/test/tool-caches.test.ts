@@ -122,7 +122,7 @@ describe("a kept target folder", () => {
       return workspace;
     };
     const workspace = await open();
-    await workspace.use(user.base, (checkout) => sh(checkout, `${BUILD}; ${SCRATCH}`), { keepCaches: true });
+    await workspace.use(user.base, (checkout) => sh(checkout, `${BUILD}; ${SCRATCH}`), { trustedBase: user.base });
     return { user, workspace, open };
   }
 
@@ -197,35 +197,25 @@ describe("the floor keeps", () => {
 
 describe.skipIf(lacks(`test -x ${nodeTools}/.bin/jest`))("Jest", () => {
   function transformed() {
-    const transforms = tally();
-    const files = {
+    return {
       "package.json": manifest({}, { jest: { transform: { "\\.js$": "./transform.cjs" } } }),
       "transform.cjs": `const fs = require("fs");
 exports.process = (code) => {
-  fs.appendFileSync(${JSON.stringify(transforms.file)}, "x");
   return { code: code.replaceAll("FACTOR", fs.readFileSync("factor.txt", "utf8")) };
 };`,
       "factor.txt": "2",
       "price.test.js":
         'test("doubles", () => expect(FACTOR).toBe(2));\ntest("loads", () => expect(FACTOR).toBeDefined());',
     };
-    return { files, transforms };
   }
 
   test("does not reuse what it transformed for another tree", async () => {
-    const { judge } = await project(transformed().files, { checks: { test: "jest" } });
+    const { judge } = await project(transformed(), { checks: { test: "jest" } });
     expect(blocks(await judge({ "factor.txt": "3" }))).toEqual(["regression price.test.js::doubles"]);
   });
 
-  test("starts from the base's transforms if `tool_caches` names it", async () => {
-    const { files, transforms } = transformed();
-    const { judge } = await project(files, { checks: { test: "jest" }, tool_caches: ["jest"] });
-    expect((await judge({ "notes.txt": "x" })).tests.head).toEqual(counts(2));
-    expect(transforms.count()).toBe(1);
-  });
-
   test("keeps nothing that the project's own transformer made", async () => {
-    const { files } = transformed();
+    const files = transformed();
     const own = {
       ...files,
       "transform.cjs": files["transform.cjs"].replace("factor.txt", "factor.js"),
@@ -282,6 +272,8 @@ describe("the files that must be compiled again", () => {
     ["a package's source", {}, { "ui/button.ts": "export {};" }, ["page"]],
     ["anything, with a macro", { "src/logo.ts": 'import raw from "raw.macro";' }, { "README.md": "x" }, ["logo"]],
     ["data", {}, { "src/query.graphql": "x" }, undefined],
+    ["a preset", {}, { "config/own.js": "module.exports = () => ({ presets: [] });" }, undefined],
+    ["the packages in use", {}, { "src/name.ts": 'import "cookie-plugin";' }, undefined],
     ["a script", {}, { "src/name.ts": "const name = 1;" }, undefined],
     [
       "what a global type uses",

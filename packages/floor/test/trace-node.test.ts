@@ -215,6 +215,19 @@ test.skipIf(lacksTools).each([
   expect((await caseOf({ "README.md": "" })).tests.head).toMatchObject([{ status: "skipped", expectedToFail: true }]);
 });
 
+test.skipIf(lacksTools)("under Jest, a file that is traced anew still shows the lines that did not run", async () => {
+  const price = "exports.price = (n) => {\n  if (n < 0) {\n    return 0;\n  }\n  return n;\n};\n";
+  const spec = 'test("costs", () => expect(require("./price.js").price(1)).toBe(1));\n';
+  const { caseOf } = await tracing(
+    { "package.json": manifest({}), "price.js": "exports.price = (n) => n;\n", "a.test.js": spec, "b.test.js": spec },
+    // That flag gives each file a tracer of its own, and fails a file that is kept in memory.
+    { setup: false, checks: { test: "jest -i --detectLeaks" } },
+  );
+  const { traces, tests } = await caseOf({ "price.js": price });
+  expect(tests.head.map(({ status }) => status)).toEqual(["passed", "passed"]);
+  expect(traces.units.map(({ code }) => code["price.js"].missed)).toEqual([[3], [3]]);
+});
+
 test("the tracer calls no function that a test spies on", async () => {
   const spying = `const fs = require("node:fs");
 require("node:test").test("reads", (t) => {

@@ -185,10 +185,10 @@ test("setup holds when an installed program is given the mode that it has, and n
 });
 
 test("an install that builds runs once, and its build for each tree", async () => {
-  const scripts = { preinstall: 'printf x >> "$COUNTER"', prepare: "mkdir -p dist && cp *.txt dist" };
+  const scripts = { preinstall: 'printf x >> "$COUNTER"', prepare: "mkdir dist && cp *.txt dist && sh more.sh" };
   const { user, reopen, counted } = await open(
     { setup: "npm install --no-package-lock --no-audit --offline" },
-    { "package.json": JSON.stringify({ scripts }) },
+    { "package.json": JSON.stringify({ scripts }), "more.sh": "" },
   );
   const workspace = await reopen();
   const built = (commit: string) => workspace.use(commit, (checkout) => sh(checkout, "cat dist/*"));
@@ -196,6 +196,10 @@ test("an install that builds runs once, and its build for each tree", async () =
   expect([await built(user.branch("more", { "a.txt": "b\n", "c.txt": "c\n" })), counted()]).toEqual(["b\nc", "x"]);
   // A file that is not made again may have been a dependency's, so the whole install runs.
   expect([await built(user.base), counted()]).toEqual(["a", "xx"]);
+  // What one tree's build does to the packages must not reach the next tree.
+  await built(user.branch("patching", { "more.sh": "mkdir -p node_modules/extra; touch node_modules/extra/x" }));
+  expect(counted()).toBe("xxx");
+  expect(await workspace.use(user.base, (checkout) => sh(checkout, "ls node_modules"))).toBe("");
 });
 
 test("setup runs again when source that it copied changes, and only then", async () => {

@@ -250,7 +250,7 @@ export class Observer {
           if (job) await this.#keep(job, observation, sawTree, results);
         }
       },
-      { signal, keepCaches: trustedBase === commit, trustedBase },
+      { signal, trustedBase },
     );
   }
 

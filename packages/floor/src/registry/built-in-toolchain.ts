@@ -49,6 +49,8 @@ export interface ImportHints {
   namesIn(file: string, text: string): string[];
   /** The names by which any file may be imported. */
   namesOf(file: string, text?: string): string[];
+  /** The names that a settings file makes stand for others. */
+  aliasesIn?(file: string, text: string): [alias: string, target: string][];
   /** Code that works out what to import as it runs. */
   computed: RegExp;
   /** Code that may start other programs. */
@@ -63,8 +65,8 @@ export interface ImportHints {
   extendsCompiler?: RegExp;
   /** Code for which a compiler reads files that it does not import, as for a macro. */
   readsWhenCompiled?: RegExp;
-  /** Whether the file declares types that others use with no import. */
-  hasGlobalTypes?(file: string, text: string): boolean;
+  /** Whether the file bears on how others compile, though they do not import it, as a global type does. */
+  bearsOnAllCompiled?(file: string, text: string): boolean;
 }
 
 export interface OutputWatcher {
@@ -193,7 +195,7 @@ export interface CheckoutHints {
   downloadCaches?(env: Environment, home: string): DownloadCache[];
   downloadedPrograms?: DownloadedPrograms;
   /** `name` is its entry in `tool_caches`, and `env` is the config's. */
-  buildCache?: { name: string; open(places: BuildCachePlaces, config: { env: unknown; isNamed: boolean }): BuildCache };
+  buildCache?: { name: string; open(places: BuildCachePlaces, env: unknown): BuildCache };
   /** The command that builds again what `setup` built in `dir`, and leaves the installed packages as they are. */
   rebuild?(setup: string, dir: string, tracked: readonly string[]): string | undefined;
   /** The manifests that can name a dependency beside the repository, each with the pattern that comes before its path. */

@@ -29,9 +29,14 @@ export class ImportNames {
     this.#hints = hints;
     this.#texts = texts;
     for (const file of files) for (const name of this.#namesOf(file)) append(this.#known, name, file);
+    const targets = new Map<string, string[]>();
+    for (const [at, { aliasesIn }] of hints.entries())
+      for (const [alias, target] of [...texts].flatMap(([file, text]) => aliasesIn?.(file, text) ?? []))
+        append(targets, `${at} ${alias}`, `${at} ${target}`);
     for (const [file, text] of texts) {
       const at = hints.findIndex((one) => one.files.test(file));
-      const names = [...new Set(hints[at]?.namesIn(file, text))].map((name) => `${at} ${name}`);
+      const written = [...new Set(hints[at]?.namesIn(file, text))].map((name) => `${at} ${name}`);
+      const names = written.flatMap((name) => [name, ...(targets.get(name) ?? [])]);
       this.#namesIn.set(file, names);
       for (const name of names) append(this.#askingFor, name, file);
     }
@@ -59,8 +64,13 @@ export class ImportNames {
     return this.#hints.some((one) => one.files.test(file) && one[kind]?.test(this.#texts.get(file) ?? ""));
   }
 
-  hasGlobalTypes(file: string): boolean {
-    return this.#hints.some((one) => one.hasGlobalTypes?.(file, this.#texts.get(file) ?? ""));
+  bearsOnAllCompiled(file: string): boolean {
+    return this.isRead(file) && this.#hints.some((one) => one.bearsOnAllCompiled?.(file, this.#texts.get(file) ?? ""));
+  }
+
+  /** The imported names that no file of the project answers to, in order. */
+  get outsideNames(): string[] {
+    return [...this.#askingFor.keys()].filter((name) => !this.#known.has(name)).sort();
   }
 
   filesWith(text: string): string[] {

@@ -23,7 +23,7 @@ export interface TreeChange {
   isInstalled(file: string): boolean;
 }
 
-const isPlain = ({ mode }: { mode: string }): boolean => mode.startsWith("100");
+export const isPlain = ({ mode }: { mode: string }): boolean => mode.startsWith("100");
 
 /** From the nearest to the top, which is ".". */
 export function foldersAbove(file: string): string[] {

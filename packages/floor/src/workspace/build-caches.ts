@@ -1,4 +1,4 @@
-// What tools compiled for a trusted commit. Each use of a checkout starts from that, and from nothing later.
+// What tools compiled for a trusted commit. Each use of a checkout starts from that, or from its own commit's.
 
 import { emptyFolder } from "../files/file-walk";
 import type { BuildCache, BuildCachePlaces, CachedCommit } from "../registry/built-in-toolchain";
@@ -19,7 +19,7 @@ export class BuildCaches {
       .parts("checkout")
       .flatMap(({ buildCache }) => buildCache ?? [])
       .filter(({ name }) => named?.includes(name) ?? true)
-      .map(({ open }) => open(places, { env, isNamed: named !== undefined }));
+      .map(({ open }) => open(places, env));
   }
 
   async #describe(id: string, trustedBase?: string): Promise<CachedCommit> {

@@ -18,6 +18,9 @@ export const setupOutputSchema = z.object({
   saved: z.array(z.tuple([z.string(), z.tuple([z.number(), z.string()])])).default([]),
 });
 
+/** Whether an untracked file is a dependency or a copy, and so the same for every tree. */
+type IsInstalled = (file: string) => boolean;
+
 const INSTALLED = /(^|\/)(vendor|\.env(\.[^/]+)?)(\/|$)/;
 
 /** A process cannot set a file's change time. A file shared with a package store gets a new one with each link, though. */
@@ -49,7 +52,7 @@ export class SetupOutput {
   readonly #worktree: Worktree;
   readonly #untracked: Map<string, string>;
   readonly #modified: Map<string, string>;
-  readonly #committable: Map<string, string>;
+  readonly #hashed: Map<string, string>;
   readonly #saved: Map<string, [mode: number, content: string]>;
 
   constructor(
@@ -59,7 +62,7 @@ export class SetupOutput {
     this.#worktree = worktree;
     this.#untracked = new Map(stored.untracked);
     this.#modified = new Map(stored.modified);
-    this.#committable = new Map(stored.committable);
+    this.#hashed = new Map(stored.committable);
     this.#saved = new Map(stored.saved);
   }
 
@@ -93,7 +96,7 @@ export class SetupOutput {
     return {
       untracked: [...this.#untracked],
       modified: [...this.#modified],
-      committable: [...this.#committable],
+      committable: [...this.#hashed],
       saved: [...this.#saved],
     };
   }
@@ -112,7 +115,7 @@ export class SetupOutput {
     const recorded = this.#untracked.get(file.replace(/\/$/, ""));
     const stats = recorded === undefined ? undefined : statOf(absolute);
     if (stats && stamp(this.#worktree.dir, file.replace(/\/$/, ""), stats) === recorded) return true;
-    return stats !== undefined && this.#committable.has(file) && this.#committable.get(file) === contentHash(absolute);
+    return stats !== undefined && this.#hashed.has(file) && this.#hashed.get(file) === contentHash(absolute);
   }
 
   /** Whether `setup` changed a tracked file that `restoreLockfiles` cannot put back. */
@@ -139,16 +142,27 @@ export class SetupOutput {
     for (const file of this.#modified.keys()) this.#restore(file);
   }
 
-  /** The files that `setup` made besides installed dependencies: build output, which goes stale with the source. */
-  buildOutput(copies: ReadonlyMap<string, string>, toolchains: Toolchains): string[] {
-    const isBuilt = (file: string): boolean =>
-      !copies.has(file) && !toolchains.isIn("installed", file) && !INSTALLED.test(file);
-    return [...this.#untracked].flatMap(([file, mark]) => (mark !== "folder" && isBuilt(file) ? file : []));
+  /** A file that `setup` made besides installed dependencies: build output, which goes stale with the source. */
+  buildOutput(isInstalled: IsInstalled): string | undefined {
+    for (const [file, mark] of this.#untracked)
+      if (mark !== "folder" && !isInstalled(file) && !INSTALLED.test(file)) return file;
+    return undefined;
   }
 
-  /** From now on these count as files that came later. */
-  forget(files: readonly string[]): void {
-    for (const file of files) this.#untracked.delete(file);
+  /** From now on, all that is not installed counts as having come later. Returns those paths. */
+  forgetBuild(isInstalled: IsInstalled): string[] {
+    const built = [...this.#untracked].flatMap(([file, mark]) =>
+      isInstalled(mark === "folder" ? `${file}/_` : file) ? [] : file,
+    );
+    for (const file of built) this.#untracked.delete(file);
+    return built;
+  }
+
+  /** Whether the installed files are exactly those of `earlier`. */
+  hasInstallOf(earlier: SetupOutput, isInstalled: IsInstalled): boolean {
+    const installed = ({ untrackedFiles }: SetupOutput): string[] => [...untrackedFiles].filter(isInstalled).sort();
+    const isKept = (file: string): boolean => earlier.#saved.has(file) || earlier.isUntouched(file);
+    return installed(this).join("\0") === installed(earlier).join("\0") && installed(earlier).every(isKept);
   }
 
   /**

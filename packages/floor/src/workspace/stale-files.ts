@@ -6,7 +6,7 @@ import { isWithin } from "../config/paths";
 import type { Toolchains } from "../registry/toolchains";
 import { ImportNames } from "../select/import-names";
 import { isProse } from "../select/reaches";
-import { isSettings } from "../select/tree-change";
+import { isPlain, isSettings } from "../select/tree-change";
 
 /** Undefined if any file may. */
 export async function staleFiles(
@@ -23,15 +23,21 @@ export async function staleFiles(
     ImportNames.at(repo, from, toolchains),
     ImportNames.at(repo, to, toolchains),
   ]);
-  const files = await repo.listPaths(to);
+  // A package may declare global types for as long as any file imports it.
+  if (before.outsideNames.join() !== now.outsideNames.join()) return undefined;
+  const entries = await repo.listFiles(to);
+  // An import through a link has another name than its file.
+  if (entries.some((entry) => !isPlain(entry) && !isProse(entry.path) && !entry.path.startsWith("."))) return undefined;
+  const files = entries.map((entry) => entry.path);
   if (files.some((file) => now.has("extendsCompiler", file))) return undefined;
   // Others may import a package's build, which follows from all its files.
   const manifests = files.filter((file) => toolchains.isNamed("packageRoot", file));
   const holdsChange = (manifest: string): boolean =>
     changed.some((file) => !isProse(file) && isWithin(file, path.posix.dirname(manifest)));
   const stale = now.withImporters([...changed, ...manifests.filter(holdsChange)]);
-  const isRunners = (file: string): boolean => isSettings(file, toolchains) && toolchains.isCode(file);
-  const isGlobal = (file: string): boolean => [before, now].some((one) => one.isRead(file) && one.hasGlobalTypes(file));
-  if ([...stale].some((file) => isRunners(file) || isGlobal(file))) return undefined;
+  const bearsOnAll = (file: string): boolean =>
+    (isSettings(file, toolchains) && toolchains.isCode(file)) ||
+    [before, now].some((names) => names.bearsOnAllCompiled(file));
+  if ([...stale].some(bearsOnAll)) return undefined;
   return now.withImporters([...stale, ...files.filter((file) => now.has("readsWhenCompiled", file))]);
 }

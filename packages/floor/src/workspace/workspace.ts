@@ -44,9 +44,7 @@ export interface UseOptions {
   head?: string;
   /** Marks the checkout as holding work. It is then neither reused nor removed until `release`, even after a crash. */
   hold?: string;
-  /** The commit and the work are trusted, so what tools compile here may be the start for later uses. */
-  keepCaches?: boolean;
-  /** The trusted commit that this one is judged against. What tools compile here is kept until this one is trusted too. */
+  /** The trusted commit that this one is, or is judged against. What tools compile serves others once it is trusted. */
   trustedBase?: string;
 }
 
@@ -170,7 +168,7 @@ export class Workspace {
   async use<T>(
     commit: string,
     work: (checkout: Checkout) => Promise<T>,
-    { signal, head, hold, keepCaches = false, trustedBase }: UseOptions = {},
+    { signal, head, hold, trustedBase }: UseOptions = {},
   ): Promise<T> {
     signal?.throwIfAborted();
     const recipe = await this.recipe(commit);
@@ -187,7 +185,7 @@ export class Workspace {
         isHeld = true;
       }
       const result = await work(slot);
-      if (keepCaches || trustedBase) await slot.keepCaches(commit, keepCaches);
+      if (trustedBase) await slot.keepCaches(commit, trustedBase === commit);
       return result;
     } finally {
       if (!isHeld) await this.#giveBack(slot);

@@ -10,15 +10,6 @@ const withoutExtension = (file: string): string =>
 const isManifest = (file: string): boolean => path.posix.basename(file) === "package.json";
 const isTsconfig = (file: string): boolean => /(^|\/)[jt]sconfig[^/]*\.json$/.test(file);
 
-/** The names that a tsconfig gives to single modules. An alias with a star keeps the last part of a name. */
-function aliasesIn(text: string): { alias: string; target: string }[] {
-  const paths = /"paths"\s*:\s*\{[^}]*/.exec(text)?.[0] ?? "";
-  return [...paths.matchAll(/"([^"*]+)"\s*:\s*\[\s*"([^"*]+)"/g)].map(([, alias = "", target = ""]) => ({
-    alias: nameOfImport(alias, ""),
-    target: path.posix.basename(withoutExtension(target).replace(/\/index$/, "")),
-  }));
-}
-
 /** A relative import names a path. Any other may go through an alias, so only its last part is known. */
 function nameOfImport(specifier: string, file: string): string {
   const plain = withoutExtension(specifier.replace(/\?.*/, "").replace(/\/$/, ""));
@@ -26,10 +17,17 @@ function nameOfImport(specifier: string, file: string): string {
   return path.posix.basename(plain).replace(/^[#~@$]/, "");
 }
 
+const mayConfigureBabel = (file: string, text: string): boolean =>
+  /babel/i.test(file) || (!isManifest(file) && /\b(presets|plugins)\s*[:=]\s*\[|\bvisitor\b/.test(text));
+
+/** A file with no import or export is a script, and all its names are global. */
+const hasGlobalTypes = (file: string, text: string): boolean =>
+  /\.[cm]?tsx?$/.test(file) &&
+  (/\bdeclare\s+(global|module)\b|<reference /.test(text) || !/^\s*(import|export)\b/m.test(text));
+
 export const imports: ImportHints = {
   files: /\.([cm]?[jt]sx?|vue|svelte)$|(^|\/)(package|[jt]sconfig[^/]*)\.json$/,
   namesIn(file, text) {
-    if (isTsconfig(file)) return aliasesIn(text).map(({ target }) => target);
     if (!isManifest(file)) return [...text.matchAll(SPECIFIER)].map(([, name = ""]) => nameOfImport(name, file));
     const entries = [...text.matchAll(ENTRY_POINT)].map(([, one, main]) => one ?? main);
     return [...entries, "index"].map((entry) => nameOfImport(`./${entry}`, file));
@@ -37,10 +35,17 @@ export const imports: ImportHints = {
   namesOf(file, text = "") {
     const whole = `/${withoutExtension(file)}`;
     const folder = path.posix.dirname(whole);
-    if (isTsconfig(file)) return [whole, ...aliasesIn(text).map(({ alias }) => alias)];
     // A manifest stands for its package, and passes an import on to the entry points.
     if (isManifest(file)) return [folder, path.posix.basename(/"name":\s*"([^"]+)"/.exec(text)?.[1] ?? folder)];
     return [whole, ...(whole.endsWith("/index") ? [folder] : [])].flatMap((one) => [one, path.posix.basename(one)]);
+  },
+  // An alias with a star keeps the last part of a name.
+  aliasesIn(file, text) {
+    const paths = (isTsconfig(file) && /"paths"\s*:\s*\{[^}]*/.exec(text)?.[0]) || "";
+    return [...paths.matchAll(/"([^"*]+)"\s*:\s*\[\s*"([^"*]+)"/g)].map(([, alias = "", target = ""]) => [
+      nameOfImport(alias, ""),
+      path.posix.basename(withoutExtension(target).replace(/\/index$/, "")),
+    ]);
   },
   computed:
     /(?<![.\w])(require|import)\s*\(\s*(?!(\/\*.*?\*\/\s*)?(["'][^"']*["']|`[^`$]*`)\s*[,)])\S|import\.meta\.glob|require\.(context|cache)/,
@@ -51,8 +56,6 @@ export const imports: ImportHints = {
   extendsCompiler: /\bvisitor\s*[:=]\s*\{/,
   readsWhenCompiled:
     /(\bfrom|\bimport|\brequire\()\s*["'][^"'\n]*(macro|\*)|\b(preval|codegen)\b|import\.meta\.glob|require\.context/,
-  // A file with no import or export is a script, and all its names are global.
-  hasGlobalTypes: (file, text) =>
-    /\.[cm]?tsx?$/.test(file) && (/\bdeclare\s+(global|module)\b/.test(text) || !/^\s*(import|export)\b/m.test(text)),
+  bearsOnAllCompiled: (file, text) => mayConfigureBabel(file, text) || hasGlobalTypes(file, text),
   needsNoImport: /\.d\.[cm]?ts$/,
 };

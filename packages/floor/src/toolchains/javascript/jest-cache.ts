@@ -26,9 +26,9 @@ function dropEntries(cacheDir: string, stale: ReadonlySet<string>): void {
 
 /**
  * Jest's own keys miss a change to a file that a transform reads, such as a type two imports away. So Pawl drops the
- * entries that a change can reach, unless the owner has named the tool in `tool_caches`.
+ * entries that a change can reach.
  */
-export function jestCache({ cacheDir, ownDir }: BuildCachePlaces, { isNamed }: { isNamed: boolean }): BuildCache {
+export function jestCache({ cacheDir, ownDir }: BuildCachePlaces): BuildCache {
   const [trusted, waiting] = [path.join(ownDir, "jest-trusted"), path.join(ownDir, "jest-waiting")];
   const placesOf = (dir: string): Parameters<typeof keepCache>[0] => ({
     folder: cacheDir,
@@ -38,7 +38,7 @@ export function jestCache({ cacheDir, ownDir }: BuildCachePlaces, { isNamed }: {
   const commitOf = (dir: string): string => textOf(path.join(dir, "commit"));
 
   async function keepIn(dir: string, { id }: CachedCommit): Promise<void> {
-    const isKnown = isNamed || !fs.existsSync(path.join(cacheDir, UNKNOWN_TRANSFORMER));
+    const isKnown = !fs.existsSync(path.join(cacheDir, UNKNOWN_TRANSFORMER));
     if (!isKnown || !fs.existsSync(path.join(cacheDir, "jest"))) return;
     await removeTree(dir);
     await keepCache(placesOf(dir), (file) => TRANSFORMED.test(file));
@@ -56,7 +56,7 @@ export function jestCache({ cacheDir, ownDir }: BuildCachePlaces, { isNamed }: {
       // A probe may start from what the same commit compiled.
       if (commitOf(waiting) === commit.id) return restoreCache(placesOf(waiting));
       const earlier = commitOf(trusted);
-      const stale = earlier && (isNamed ? new Set<string>() : await commit.staleSince(earlier));
+      const stale = earlier && (await commit.staleSince(earlier));
       if (!stale || !(await restoreCache(placesOf(trusted)))) return false;
       dropEntries(cacheDir, stale);
       return true;

@@ -5,18 +5,16 @@ import { textOf } from "../../files/file-walk";
 import { readManifest } from "./scripts";
 
 const PLAIN_INSTALL = /^(npm|pnpm) (ci|install|i)( --[\w=-]+)*$/;
-/** In the order in which an install runs them. */
-const REPEATED = ["postinstall", "prepare"];
-/** With any of these, `run` would not do what an install does. */
-const OTHERS = ["install", "prepublish", "preprepare", "postprepare", "prepostinstall", "postpostinstall"];
+/** An install runs these too, and they often alter the installed packages. */
+const INSTALL_SCRIPTS = ["install", "postinstall", "prepublish"];
 
 /** Nothing for a workspace, whose members have scripts of their own. */
 export function rebuild(setup: string, dir: string, tracked: readonly string[]): string | undefined {
   const manager = PLAIN_INSTALL.exec(setup)?.[1];
-  const manifest = readManifest(textOf(path.join(dir, "package.json")));
-  const { scripts = {}, workspaces } = manifest ?? {};
+  const { scripts = {}, workspaces } = readManifest(textOf(path.join(dir, "package.json"))) ?? {};
   if (!manager || setup.includes("ignore-scripts") || workspaces || tracked.includes("pnpm-workspace.yaml"))
     return undefined;
-  if (OTHERS.some((name) => name in scripts)) return undefined;
-  return REPEATED.flatMap((name) => (name in scripts ? `${manager} run ${name}` : [])).join(" && ") || undefined;
+  return "prepare" in scripts && !INSTALL_SCRIPTS.some((name) => name in scripts)
+    ? `${manager} run prepare`
+    : undefined;
 }

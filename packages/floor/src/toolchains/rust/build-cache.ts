@@ -25,7 +25,7 @@ function targetsOf(tracked: readonly string[]): string[] {
   return targets.filter((target) => !namesakes.some((file) => `${file}/`.startsWith(`${target}/`)));
 }
 
-export function cargoCache({ dir, ownDir, sharedDir }: BuildCachePlaces, { env }: { env: unknown }): BuildCache {
+export function cargoCache({ dir, ownDir, sharedDir }: BuildCachePlaces, env: unknown): BuildCache {
   const markerOf = (target: string): string => path.join(ownDir, `cargo-${sha256(target).slice(0, 12)}`);
   // A dependency's build script may read a variable that it does not declare, so other settings get another copy.
   const placesOf = (targets: readonly string[], tracked: readonly string[]): CachePlaces[] => {

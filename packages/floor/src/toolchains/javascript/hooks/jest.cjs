@@ -5,6 +5,7 @@ const STATUS = { passed: "passed", failed: "failed" };
 const KNOWN_TRANSFORMER =
   /\/node_modules\/(babel-jest|ts-jest|@swc\/jest|next\/dist\/build\/swc|react-scripts\/config\/jest)\//;
 const NAMES_CODE = /"(astTransformers|compiler|plugins)":(?!\[\]|null)/;
+const STOCK = /\/jest-(runner|environment-(node|jsdom))\//;
 
 /** Pawl then keeps nothing of Jest's cache for another tree. */
 function noteUnknownTransformer({ transform = [], globals }) {
@@ -24,7 +25,9 @@ module.exports = class {
   }
 
   onTestStart({ context }) {
+    const { runner, testEnvironment } = context.config;
     noteUnknownTransformer(context.config);
+    if (!STOCK.test(runner) || !STOCK.test(testEnvironment)) pawl.leaveNote("not-isolated");
   }
 
   onTestResult(_test, { testFilePath: file, testResults, testExecError, failureMessage }) {

@@ -28,9 +28,17 @@ function sharesProcess(config) {
   return isOwnPool || !isIsolated(config) || singleFork || singleThread || config.poolMatchGlobs?.length;
 }
 
+const counts = { found: 0, chosen: 0 };
+
 function narrow(project, { isChosen }) {
   const glob = project.globTestFiles?.bind(project);
-  const chosen = (files) => (Array.isArray(files) ? files.filter(isChosen) : files);
+  const chosen = (files) => {
+    if (!Array.isArray(files)) return files;
+    const wanted = files.filter(isChosen);
+    counts.found += files.length;
+    counts.chosen += wanted.length;
+    return wanted;
+  };
   project.globTestFiles = async (...given) => {
     const found = await glob(...given);
     if (Array.isArray(found)) return chosen(found);
@@ -54,7 +62,10 @@ export default class {
       if (selection) narrow(project, selection);
       else if (pawl.leavesOut && isTracedWhole(project.config) && !vitest.config.shard) this.leaveOut(project);
     }
-    if (selection || pawl.leavesOut) vitest.config.passWithNoTests = true;
+    if (!selection && !pawl.leavesOut) return;
+    vitest.config.passWithNoTests = true;
+    // With no file to run, older versions exit without telling their reporters.
+    process.on("exit", (code) => code === 0 && counts.found > 0 && counts.chosen === 0 && this.onTestRunEnd([]));
   }
 
   leaveOut(project) {

@@ -8,12 +8,16 @@ import onStart from "../hooks/jest-start.cjs?raw";
 import tracer from "../hooks/trace/jest.cjs?raw";
 import { V8_TRACE } from "../trace-files";
 
+/** The test files of one worker share Node's own modules, and some of its objects. */
+const SHARED_BY_FILES = new RegExp(
+  `["'\`](node:|(${builtinModules.join("|")})["'\`])|\\b(Buffer|URL|performance|std(out|err)|prototype)\\b`,
+);
+
 export const jest: BuiltInTool = inNode({
   name: "jest",
   extensions: NODE_EXTENSIONS,
   loadsFilesApart: true,
-  // The test files of one worker share Node's own modules.
-  isolatesFiles: { leaksFrom: new RegExp(`["'\`](node:|(${builtinModules.join("|")})["'\`])`) },
+  isolatesFiles: { leaksFrom: SHARED_BY_FILES },
   files: { "jest.cjs": reporter, "jest-only.cjs": sequencer, "jest-leave-out.cjs": leaveOut },
   script: /\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.[cm]?js$/,
   onStart,

@@ -5,7 +5,7 @@ const { inCheckout, write } = require("../trace-parts.cjs");
 const { passOn } = require("./environment.cjs");
 const { Tracer } = require("./tracer.cjs");
 
-const MOST_GROWTH = 400 * 2 ** 20;
+const MOST_GROWTH = 300 * 2 ** 20;
 
 const tracers = new WeakMap();
 const patched = new WeakSet();
@@ -48,6 +48,11 @@ function patch(prototype) {
   };
   prototype.teardown = function (...given) {
     tracers.get(this)?.end();
+    // Jest would take what V8 keeps for a leak.
+    if (this._config?.detectLeaks) {
+      kept?.tracer.close();
+      kept = undefined;
+    }
     passOn("jest");
     return teardown.apply(this, given);
   };

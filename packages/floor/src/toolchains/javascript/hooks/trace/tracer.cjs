@@ -104,7 +104,10 @@ class Tracer {
 
   /** Ending a session drops V8's counters, so a shared one stays. */
   close() {
-    if (!this.isShared) this.session?.disconnect();
+    if (this.isShared || this.fault) return;
+    // V8 would reuse the scripts that it has compiled, and count no blocks in them. Its debugger makes it forget them.
+    if (parts.focus.size > 0 && !this.isDebugging) this.post("Debugger.enable");
+    this.session.disconnect();
   }
 }
 
