@@ -187,6 +187,21 @@ describe("a test runs", () => {
 });
 
 describe("a partial run", () => {
+  test("shows the base's failures again, unless they need the other tests", async () => {
+    const late = (check: string) => ({ ...store(), "test/z.test.js": spec("z", `CHECK ${check}`) });
+    const config = { checks: { test: "node --test --test-concurrency=1" } };
+    const settings = { ".editorconfig": "\n" };
+    const untraced = spec("name", 'CHECK require("node:child_process").execFileSync("git", ["--version"]);');
+    const broken = await selecting({ ...late("assert.fail();"), "test/name.test.js": untraced }, config);
+    expect(await broken.judge(settings)).toMatchObject({ blocks: [], ran: ["name", "price", "rate", "z", "z"] });
+    const first = spec("a", 'CHECK fs.writeFileSync("left", "");');
+    const dependent = await selecting(
+      { ...late('assert.ok(!fs.existsSync("left"));'), "test/a.test.js": first, ".gitignore": "left\n" },
+      config,
+    );
+    expect((await dependent.judge(settings)).blocks).toEqual([]);
+  });
+
   test("is never taken for a whole one, and serves the next base", async () => {
     const { judge, repo, newFloor, takeRuns } = await selecting(store());
     const first = await judge(touchName);

@@ -1,17 +1,12 @@
 import type { Check } from "../config/config";
 import type { ObserveOptions } from "../observe/observer";
-import { fullTitle, type Observation } from "../reports/observation";
+import { failuresOf, fullTitle, type Observation } from "../reports/observation";
 import { type CheckRun, cannotGoOn } from "../rules/checks";
 import { touchedFiles } from "../rules/scope";
 import type { Comparison, OpenChange } from "./case";
 import { stepByStep } from "./step-by-step";
 
 export type RunChecks = (commit: string, checks: Check[], options?: ObserveOptions) => Promise<CheckRun[]>;
-
-function failuresOf({ tests, errors }: Observation): string[] {
-  const failed = tests.filter(({ status }) => status === "failed");
-  return [...failed.map((test) => `${test.file}\0${fullTitle(test)}`), ...errors.map(({ file }) => `${file}`)].sort();
-}
 
 /** Whether one of the base's failures may excuse something: a test that does not pass at the head either. */
 function mayExcuse(base: Observation, head: Observation): boolean {

@@ -66,3 +66,9 @@ export function countTests(tests: readonly TestResult[]): TestCounts {
 export function fullTitle(test: Pick<TestResult, "suite" | "title">): string {
   return [...test.suite, test.title].join(" > ");
 }
+
+/** The tests that failed and the files that did not load, in order. */
+export function failuresOf({ tests, errors }: Observation): string[] {
+  const failed = tests.filter(({ status }) => status === "failed");
+  return [...failed.map((test) => `${test.file}\0${fullTitle(test)}`), ...errors.map(({ file }) => `${file}`)].sort();
+}

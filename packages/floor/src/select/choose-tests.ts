@@ -45,6 +45,14 @@ function entangled({ tests, sharedModules }: Footprints, withResults: ReadonlySe
   });
 }
 
+/** To see a tree's failures again, no other file need run. */
+export function chooseFailing({ tests, errors }: Observation): Choice {
+  const failing = new Set([...tests.filter(({ status }) => status === "failed"), ...errors].map(({ file }) => file));
+  if (failing.has(undefined)) return everything("it fails outside its test files");
+  const others = new Set(tests.flatMap(({ file }) => (file && !failing.has(file) ? file : [])));
+  return { leaveOut: [...others].sort(), reasons: new Map() };
+}
+
 /** `base` is of the earlier tree of `change`. Only its trace counts, so the changed code has no say. */
 export function chooseTests(base: Observation, change: TreeChange): Choice {
   const why = whyAllRun(base, change);

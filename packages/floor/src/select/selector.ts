@@ -9,9 +9,9 @@ import type { Verdict } from "../contract/verdict";
 import { isComplete, type ObserveOptions, type Observer } from "../observe/observer";
 import { lacksTraceToSelect } from "../observe/take-trace";
 import type { Toolchains } from "../registry/toolchains";
-import type { Observation } from "../reports/observation";
+import { failuresOf, type Observation } from "../reports/observation";
 import { chooseLinted } from "./choose-linted";
-import { type Choice, chooseTests, everything } from "./choose-tests";
+import { type Choice, chooseFailing, chooseTests, everything } from "./choose-tests";
 import { newlyFailingFiles, withEarlierResults, withEarlierTrace } from "./patch";
 import { dataForShellStep } from "./shell-steps";
 import { summarize } from "./summary";
@@ -43,6 +43,8 @@ interface Plan {
   choice: Choice;
   earlier?: Earlier;
   change?: TreeChange;
+  /** The earlier commit itself runs again, for its failures. */
+  isRetry?: boolean;
 }
 
 /** How far back a base looks for a commit that has results. */
@@ -166,8 +168,9 @@ export class Selector {
       return { choice: everything(`Pawl cannot select among the tests of ${tools[0] ?? "its runner"}`) };
     if (await observer.needsWhole(commit, check)) return { choice: everything(NEEDS_WHOLE) };
     const change = await this.#changes.between(earlier.commit, commit);
-    const isRetryOfBase = fresh && commit === request.base;
-    if (!isRetryOfBase && (await observer.known(commit, check, { among })).whole)
+    if (fresh && commit === request.base && check.kind === "test")
+      return { choice: chooseFailing(earlier.observation), earlier, change, isRetry: true };
+    if ((await observer.known(commit, check, { among })).whole)
       return { choice: everything("the same files were tested before"), earlier, change };
     const choice: Choice =
       check.kind === "test"
@@ -232,7 +235,7 @@ export class Selector {
     check: Check,
     commit: string,
     seen: Observation,
-    { earlier, change }: Plan,
+    { earlier, change, isRetry }: Plan,
     { again }: ObserveOptions,
   ): Promise<Observation | undefined> {
     const { request, observer, among } = this.#context;
@@ -242,6 +245,8 @@ export class Selector {
       return seen;
     }
     const patched = withEarlierResults(seen, earlier.observation);
+    // A test that passes by itself may still fail after the others.
+    if (isRetry && failuresOf(patched).join() !== failuresOf(earlier.observation).join()) return undefined;
     if (check.kind === "test" && !again && seen.left_out.length > 0) {
       if (wantsWholeRun(seen)) this.#whole.set(idOf(check), NEEDS_WHOLE);
       else await this.#confirm(check, earlier, commit, patched);

@@ -13,7 +13,7 @@ MOST_ACCESSES = 50000
 LOADERS = ("<frozen importlib", "/importlib/_bootstrap", "/linecache.py", "/_pytest/", "/coverage/", "/inspect.py")
 # The search for installed packages lists each folder of the path.
 LOADERS += ("/importlib/metadata", "/importlib_metadata/")
-NOT_THE_PROJECT = ("-packages/", "__pycache__", ".pytest_cache/")
+NOT_THE_PROJECT = ("-packages/", "__pycache__", ".pytest_cache/", "pytest-cache-files-")
 RUNS_NO_SCRIPT = set("git cat ls echo cp mv rm mkdir chmod sleep true false uname which ps tar file ldconfig".split())
 DATABASE_PORTS = {3306, 5432, 5672, 6379, 9200, 11211, 27017}
 
