@@ -22,7 +22,7 @@ inputs:
     description: Reads who set that label, and when. The pull request's code never gets it.
     default: ${{ github.token }}
   strict:
-    description: Also block suppressions that give no reason, and lint rules turned off.
+    description: Also block hollow new tests, suppressions that give no reason, and lint rules turned off.
     default: "false"
   trust-trailers:
     description: Read Pawl-Allow trailers in the commits. Those of a pull request from a fork are never read.
