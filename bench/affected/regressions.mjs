@@ -28,7 +28,7 @@ function survey() {
   const wrapper = `strace --follow-forks --seccomp-bpf --successful-only --decode-fds --trace=open,openat -o '${calls}'`;
   runTests("logs/strace.log", { wrapper });
   const opened = new Set([...fs.readFileSync(calls, "utf8").matchAll(/ = \d+<(.*)>$/gm)].map(([, file]) => file));
-  const tracked = git(repo, "ls-files", "-z").split("\0");
+  const tracked = git(repo, "ls-files", "-z").split("\0").filter(Boolean);
   checkOut(base);
   const { status, tests } = runTests("logs/base.log", { flags: warmingFlags() });
   const passing = withStatus(tests, "passed");

@@ -48,7 +48,8 @@ const RUNNERS = {
   jest: [`--json --outputFile='${REPORT}'`, jestResults],
   mocha: [`--reporter json --reporter-option output='${REPORT}'`, mochaResults],
   node: [`--test-reporter='${NODE_REPORTER}' --test-reporter-destination='${REPORT}'`, nodeResults],
-  pytest: ["-rpfE --tb=no", pytestResults],
+  // One file that does not load would otherwise stop pytest, and every test would count as broken.
+  pytest: ["-rpfE --tb=no --continue-on-collection-errors", pytestResults],
 };
 
 /** Runs the test command with further `flags`, and inside the program `wrapper` if there is one. */
