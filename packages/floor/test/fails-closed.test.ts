@@ -33,6 +33,13 @@ test("a check with no tests on either side did not run, and a first test counts"
   expect((await judge({ "test/price.test.js": first }, { needsCheck: true })).passed).toBe(true);
 });
 
+test("a change that breaks every test is told to mend them, not to change the setup", async () => {
+  const { judge } = await project(shop, config);
+  const { findings } = await judge({ "src/price.js": swap(/n [*/] 2/g, "0") });
+  const { message } = findings.find(({ rule }) => rule === "checks");
+  expect(message).toMatch(/none passes\. Mend what its output shows\.$/);
+});
+
 test("a change's author cannot excuse a test that is still there and does nothing", async () => {
   const { judge } = await project(shop, config);
   const passes = async (from: string | RegExp, to: string) =>

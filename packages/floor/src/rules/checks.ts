@@ -17,6 +17,8 @@ export interface CheckRun {
   observation: Observation;
   files: readonly string[];
   toolchains: Toolchains;
+  /** What it said before the change, which tells a broken change from a check that was never set up. */
+  before?: Observation;
 }
 
 const REPORT_ADVICE =
@@ -44,6 +46,15 @@ export function hasNoTestsYet({ check, observation, files, toolchains }: CheckRu
   return !own.some(toolchains.mayHoldTests);
 }
 
+const hasPass = ({ tests }: Observation): boolean => tests.some(({ status }) => status === "passed");
+
+function nonePasses({ observation: { tests }, before }: CheckRun): string {
+  const count = tests.length === 1 ? "one test, which does not pass" : `${tests.length} tests and none passes`;
+  return before && hasPass(before)
+    ? `has ${count}. Mend what its output shows.`
+    : `has ${count}. If they need a service or a file, see \`setup\`, \`env\` and \`copy\` in pawl.yaml.`;
+}
+
 function testFault(run: CheckRun): string | undefined {
   const { tests, errors, tools, exit_code } = run.observation;
   if (hasNoTestsYet(run)) return undefined;
@@ -56,8 +67,7 @@ function testFault(run: CheckRun): string | undefined {
     return errors.length > 0
       ? "ran no test, because the tests do not load. Mend what its output shows."
       : "ran no test, though there are test files. Make the command find them.";
-  if (!tests.some(({ status }) => status === "passed"))
-    return `has ${tests.length === 1 ? "one test, which does not pass" : `${tests.length} tests and none passes`}. If they need a service or a file, see \`setup\`, \`env\` and \`copy\` in pawl.yaml.`;
+  if (!hasPass(run.observation)) return nonePasses(run);
   if (run.observation.steps?.some((step) => step.exit_code !== 0) && run.observation.diagnostics.length > 0)
     return undefined;
   if (exit_code !== 0 && errors.length === 0 && !tests.some(({ status }) => status === "failed"))
@@ -171,7 +181,7 @@ export function checkRunFindings(
   }: { movedFiles: ReadonlyMap<string, string>; explain: Explain; flaky: ReadonlySet<string> },
 ): DraftFinding[] {
   const { observation } = head;
-  const fault = checkFault(head);
+  const fault = checkFault({ ...head, before: base?.observation });
   if (whyLeftOut(base)) return [];
   const failedBefore = fault && base && !base.observation.setup_failure && checkFault(base) === fault;
   if (fault) {
