@@ -6,7 +6,8 @@ import { write } from "./machine.mjs";
 
 export function git(repo, ...args) {
   const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
-  return execFileSync("git", ["-C", repo, ...identity, ...args], { encoding: "utf8", stdio: "pipe" }).trim();
+  const options = { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 };
+  return execFileSync("git", ["-C", repo, ...identity, ...args], options).trim();
 }
 
 export function freshClone(source, repo) {
