@@ -2,8 +2,8 @@
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { ImportNames } from "../src/code/import-names";
 import { NO_PLUGINS } from "../src/plugins/plugins";
-import { ImportNames } from "../src/select/import-names";
 
 const MODULES = ["app/main", "app/cart/INDEX", "app/cart/tax", "app/tax", "lib/money", "lib/deep/INDEX"];
 

@@ -1,8 +1,8 @@
 // Which files a linter may pass over. Its hook does so only where no rule in force looks beyond the one file.
 
+import { isProse, isSettings } from "../code/file-kinds";
 import type { Observation } from "../reports/observation";
-import { isProse } from "./reaches";
-import { isSettings, type TreeChange } from "./tree-change";
+import type { TreeChange } from "./tree-change";
 
 /** The files that had no diagnostic in `base`, and of which neither the text nor the linter's settings differ. */
 export function chooseLinted(base: Observation, { toolchains, files, changed, links, imports }: TreeChange): string[] {

@@ -1,11 +1,12 @@
 // Which test files a change cannot reach. In doubt, a file runs.
 
 import path from "node:path";
+import { isSettings } from "../code/file-kinds";
 import { ownersOfSnapshot } from "../replay/affected";
 import type { Observation } from "../reports/observation";
 import { type Footprints, footprintsOf } from "./footprints";
 import { reachesOf } from "./reaches";
-import { isSettings, type TreeChange } from "./tree-change";
+import type { TreeChange } from "./tree-change";
 import { unseenUser } from "./unseen-users";
 
 /** Why a test file runs. A `detail` is a changed file, or for `untraced` a clause. */

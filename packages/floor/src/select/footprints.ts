@@ -1,9 +1,10 @@
 // What the results of each test file depend on, and what those of all do.
 
 import path from "node:path";
+import { isSettings } from "../code/file-kinds";
 import type { Access, TraceUnit } from "../contract/trace";
 import type { Observation } from "../reports/observation";
-import { isSettings, type TreeChange } from "./tree-change";
+import type { TreeChange } from "./tree-change";
 
 export interface Footprint {
   /** The code that it ran. */

@@ -1,6 +1,7 @@
 // Whether a change can reach what a footprint holds.
 
 import path from "node:path";
+import { isProse } from "../code/file-kinds";
 import type { Footprint } from "./footprints";
 import { foldersAbove, type TreeChange } from "./tree-change";
 
@@ -36,12 +37,6 @@ function reachOf(file: string, change: TreeChange, computing: string[], sharedMo
       ? file
       : undefined;
 }
-
-const PROSE =
-  /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CODEOWNERS)(\.\w+)?$|^\.(github|vscode)\/.*\.(ya?ml|json)$|^docs?\/.*\.(png|jpe?g|gif|svg)$/;
-
-/** Whether the file is for people or for other services, so that only a trace can tie it to a test. */
-export const isProse = (file: string): boolean => PROSE.test(file);
 
 export function reachesOf(change: TreeChange, sharedModules: ReadonlySet<string>): Reaches {
   const computing = [...change.files].filter((file) => change.imports.has("computed", file));

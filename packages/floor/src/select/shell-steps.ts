@@ -1,9 +1,9 @@
 // What the shell and its small programs read is not traced, and may be what every test then works on.
 
 import path from "node:path";
+import { isProse } from "../code/file-kinds";
 import type { Check } from "../config/config";
 import { chainOf, hasOwnSteps } from "../observe/chain";
-import { isProse } from "./reaches";
 import type { TreeChange } from "./tree-change";
 
 const JOINS_PROGRAMS = /[|;<`]|\$\(/;

@@ -2,8 +2,9 @@
 
 import path from "node:path";
 import type { History } from "@pawl/git";
+import { isPlain } from "../code/file-kinds";
+import { ImportNames } from "../code/import-names";
 import type { Toolchains } from "../registry/toolchains";
-import { ImportNames } from "./import-names";
 
 export interface TreeChange {
   toolchains: Toolchains;
@@ -23,8 +24,6 @@ export interface TreeChange {
   isInstalled(file: string): boolean;
 }
 
-export const isPlain = ({ mode }: { mode: string }): boolean => mode.startsWith("100");
-
 /** From the nearest to the top, which is ".". */
 export function foldersAbove(file: string): string[] {
   const parent = path.posix.dirname(file);
@@ -33,19 +32,6 @@ export function foldersAbove(file: string): string[] {
 
 function foldersOf(files: readonly string[]): Set<string> {
   return new Set([...new Set(files.map(path.posix.dirname))].flatMap((dir) => [dir, ...foldersAbove(dir)]));
-}
-
-const SETTINGS = /(^|\/)(\.[^/]+|[^/]+\.(config|conf)(\.\w+)+|[^/]+\.lockb?)$/;
-
-/** Whether the file tells tools what to install or how to run, so that no trace shows who depends on it. */
-export function isSettings(file: string, toolchains: Toolchains): boolean {
-  const kinds = ["runnerConfig", "manifest", "dependencies", "lockfile", "setupInput"] as const;
-  return (
-    SETTINGS.test(file) ||
-    kinds.some((kind) => toolchains.isNamed(kind, file)) ||
-    toolchains.matches("loadedByRunner", file) ||
-    toolchains.parts("imports").some(({ needsNoImport }) => needsNoImport?.test(file))
-  );
 }
 
 export class TreeChanges {

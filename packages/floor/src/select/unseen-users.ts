@@ -1,12 +1,12 @@
 // The changed files that something may use with no trace to show it. Each makes the whole suite run.
 
 import path from "node:path";
+import { isProse, isSettings } from "../code/file-kinds";
 import { isWithin } from "../config/paths";
 import { ownersOfSnapshot } from "../replay/affected";
 import type { Observation } from "../reports/observation";
 import type { Footprints } from "./footprints";
-import { isProse } from "./reaches";
-import { foldersAbove, isSettings, type TreeChange } from "./tree-change";
+import { foldersAbove, type TreeChange } from "./tree-change";
 
 class Users {
   readonly #change: TreeChange;

@@ -2,11 +2,10 @@
 
 import path from "node:path";
 import type { History } from "@pawl/git";
+import { isPlain, isProse, isSettings } from "../code/file-kinds";
+import { ImportNames } from "../code/import-names";
 import { isWithin } from "../config/paths";
 import type { Toolchains } from "../registry/toolchains";
-import { ImportNames } from "../select/import-names";
-import { isProse } from "../select/reaches";
-import { isPlain, isSettings } from "../select/tree-change";
 
 /** Undefined if any file may. */
 export async function staleFiles(

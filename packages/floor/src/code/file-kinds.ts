@@ -1,0 +1,24 @@
+// The kinds of file that decide how far a change can reach.
+
+import type { Toolchains } from "../registry/toolchains";
+
+export const isPlain = ({ mode }: { mode: string }): boolean => mode.startsWith("100");
+
+const SETTINGS = /(^|\/)(\.[^/]+|[^/]+\.(config|conf)(\.\w+)+|[^/]+\.lockb?)$/;
+
+/** Whether the file tells tools what to install or how to run, so that no trace shows who depends on it. */
+export function isSettings(file: string, toolchains: Toolchains): boolean {
+  const kinds = ["runnerConfig", "manifest", "dependencies", "lockfile", "setupInput"] as const;
+  return (
+    SETTINGS.test(file) ||
+    kinds.some((kind) => toolchains.isNamed(kind, file)) ||
+    toolchains.matches("loadedByRunner", file) ||
+    toolchains.parts("imports").some(({ needsNoImport }) => needsNoImport?.test(file))
+  );
+}
+
+const PROSE =
+  /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CODEOWNERS)(\.\w+)?$|^\.(github|vscode)\/.*\.(ya?ml|json)$|^docs?\/.*\.(png|jpe?g|gif|svg)$/;
+
+/** Whether the file is for people or for other services, so that only a trace can tie it to a test. */
+export const isProse = (file: string): boolean => PROSE.test(file);
