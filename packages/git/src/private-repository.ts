@@ -133,6 +133,13 @@ export class PrivateRepository extends History {
     return isKnown ? [...found.values()] : super.commitsBetween(base, head, { firstParent });
   }
 
+  /** Asks git only if the commits that were just made here do not show the descent. */
+  override async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
+    const line = new Set([descendant]);
+    for (const id of line) for (const parent of (await this.#made.peek(id))?.parents ?? []) line.add(parent);
+    return line.has(ancestor) || super.isAncestor(ancestor, descendant);
+  }
+
   #scratchCommit(tree: string, parents: string[]): Promise<string> {
     return this.commit({ tree, parents, message: "Snapshot", time: SCRATCH_TIME });
   }

@@ -32,6 +32,16 @@ test("a commit needs no signature, has the user's name, and reaches the user onl
   expect([await repo.isAncestor(user.base, commit), await repo.isAncestor(commit, user.base)]).toEqual([true, false]);
 });
 
+test("descent is the same for commits just made and for those of the user", async () => {
+  const { user, own, child } = await open();
+  const later = user.commit({ "b.txt": "b\n" });
+  const [one, other] = [await child(later, { "a.txt": "1\n" }), await child(later, { "a.txt": "2\n" })];
+  const top = await child(one, { "a.txt": "3\n" });
+  const below = (commit) => Promise.all([user.base, later, one, other, top].map((id) => own.isAncestor(id, commit)));
+  expect(await below(top)).toEqual([true, true, true, false, true]);
+  expect(await below(later)).toEqual([true, true, false, false, false]);
+});
+
 test("a merge gives a tree or the conflicting files", async () => {
   const { user, own, child } = await open();
   const [one, other, third] = await Promise.all(

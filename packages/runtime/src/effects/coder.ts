@@ -81,6 +81,15 @@ async function plannedPaths(start: Start, { store }: EffectContext): Promise<str
   return [...files_touched, ...verification_targets.map(({ file }) => file)];
 }
 
+/** The gate parses what the coder writes. The parsers load once the coder has started, when nothing waits for them. */
+function loadParsersSoon(files: readonly string[], { workspace }: EffectContext): void {
+  const load = (): void => {
+    // The gate reports a parser that fails.
+    for (const file of files) void workspace.plugins.toolchains.parse(file, "").catch(() => {});
+  };
+  setTimeout(load, 500).unref();
+}
+
 const isSetupError = (error: unknown): error is Error => error instanceof Error && error.name === "SetupError";
 
 async function callCoder(
@@ -108,7 +117,10 @@ async function callCoder(
   try {
     return await context.agents.at(
       place,
-      (caller) => callThrough(caller, { ...request, role: "coder" }, context),
+      (caller) => {
+        loadParsersSoon(place.planned, context);
+        return callThrough(caller, { ...request, role: "coder" }, context);
+      },
       context.signal,
     );
   } catch (error) {

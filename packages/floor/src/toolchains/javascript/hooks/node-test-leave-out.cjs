@@ -1,8 +1,13 @@
-// Loaded first into each test file's process, which it ends if that file is left out. Node still finds the files itself.
-exports.option = `--require "${__filename.replace(/["\\]/g, "\\$&")}"`;
-const { env } = process;
-if (env.NODE_TEST_CONTEXT && env.NODE_OPTIONS?.includes(exports.option)) {
-  env.NODE_OPTIONS = env.NODE_OPTIONS.replace(exports.option, "").trim();
-  if (!env.NODE_OPTIONS) delete env.NODE_OPTIONS;
-  if (require("./pawl.cjs").leavesOut?.(require("node:path").resolve(process.argv[1]))) process.exit(0);
-}
+// Node still finds the test files itself. For one that is left out it starts `true`, which is far quicker than Node.
+const { ChildProcess } = require("node:child_process");
+const path = require("node:path");
+
+module.exports = (pawl) => {
+  const { spawn } = ChildProcess.prototype;
+  ChildProcess.prototype.spawn = function (options) {
+    // With no isolation, the tests themselves may start programs from this process.
+    const isTestFile = options.envPairs?.some((pair) => pair.startsWith("NODE_TEST_CONTEXT="));
+    const isLeftOut = isTestFile && pawl.leavesOut(path.resolve(options.args.at(-1)));
+    return spawn.call(this, isLeftOut ? { ...options, file: "/bin/sh", args: ["sh", "-c", "true"] } : options);
+  };
+};

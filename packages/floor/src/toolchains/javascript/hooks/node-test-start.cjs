@@ -4,8 +4,7 @@ function inRunner(pawl) {
   pawl.disarm();
   if (pawl.isTraced) require(pawl.file("trace/environment.cjs")).passOn("node-test");
   process.env.NODE_OPTIONS = `${require(pawl.file("node-test-exit.cjs")).option} ${process.env.NODE_OPTIONS ?? ""}`;
-  if (pawl.leavesOut)
-    process.env.NODE_OPTIONS = `${require(pawl.file("node-test-leave-out.cjs")).option} ${process.env.NODE_OPTIONS ?? ""}`;
+  if (pawl.leavesOut) require(pawl.file("node-test-leave-out.cjs"))(pawl);
 }
 
 /** For a test file that is run by itself, or a script that runs test files. */
