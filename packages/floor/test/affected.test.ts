@@ -71,6 +71,22 @@ describe.skipIf(lacks(`test -x ${nodeTools}/.bin/jest`))("on Node", () => {
       ]),
     );
 
+  test("with a compiler that fills much of Jest's heap, tracing does not start anew for each file", async () => {
+    const config = `globalThis.compiler = Array.from({ length: 200 }, () => new Array(2 ** 17).fill(0));
+const { prototype } = require("node:inspector").Session;
+const { connect } = prototype;
+prototype.connect = function () {
+  require("node:fs").appendFileSync(process.env.RAN, "session\\n");
+  return connect.call(this);
+};
+module.exports = {};`;
+    const files = { ...store({ run: "jest -i", header: "" }), "jest.config.js": config };
+    const { judge } = await selecting(files, { env: { NODE_OPTIONS: "--max-old-space-size=700" } });
+    const { ran } = await judge({ ".env.test": "A=1\n" });
+    // The other session traces the command itself.
+    expect(ran).toEqual(["name", "price", "rate", "session", "session"]);
+  });
+
   test.each([
     ["jest", 'jest.mock("../src/rate.js");', 1],
     ["jest", 'jest.spyOn(require("fs"), "existsSync");', 2],

@@ -17,7 +17,9 @@ let kept;
  */
 function nextTracer() {
   const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  if (kept && !kept.tracer.isDebugging && used < Math.min(kept.used + MOST_GROWTH, limit / 4)) return kept.tracer;
+  // Only growth counts, since a compiler such as ts-jest may hold much of the heap from the start.
+  const hasRoom = kept && used - kept.used < Math.min(MOST_GROWTH, (limit - kept.used) / 8);
+  if (hasRoom && !kept.tracer.isDebugging) return kept.tracer;
   kept?.tracer.close();
   const tracer = new Tracer("jest");
   kept = { tracer, used: getHeapStatistics().used_heap_size };
