@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { Check } from "../config/config";
@@ -193,7 +192,6 @@ export async function runCheck(
   observation.left_out = await leftOut(dir, context.leaveOut);
   observation.isolated = wasIsolated(dir, observation.tools, toolchains);
   await addTrace(observation, checkout, check, { dir, focus, tools, signal });
-  // The hooks are dozens of small files, which this removes several times as fast as the asynchronous call.
-  rmSync(dir, { recursive: true, force: true });
+  await fs.rm(dir, { recursive: true, force: true });
   return check.hidden ? concealed(observation) : observation;
 }
