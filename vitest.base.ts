@@ -1,7 +1,18 @@
+import fs from "node:fs";
+import { inspect } from "node:util";
 import { defineConfig } from "vitest/config";
+import type { Reporter } from "vitest/node";
 
 // Tests import sibling packages from their source, so they need no build.
 const conditions = ["pawl-source", "node"];
+
+// The JSON report leaves out an error that belongs to no test, such as a file whose worker did not start.
+const otherErrors: Reporter = {
+  onTestRunEnd(_files, errors) {
+    fs.mkdirSync("node_modules/.cache", { recursive: true });
+    fs.writeFileSync("node_modules/.cache/test-errors.json", JSON.stringify(errors.map((error) => inspect(error))));
+  },
+};
 
 export default defineConfig({
   resolve: { conditions },
@@ -15,7 +26,7 @@ export default defineConfig({
     hookTimeout: 180_000,
     // More than the cores, since tests spend part of their time waiting for other programs.
     maxWorkers: 3,
-    reporters: ["default", "json"],
+    reporters: ["default", "json", otherErrors],
     outputFile: { json: "node_modules/.cache/test-results.json" },
   },
 });

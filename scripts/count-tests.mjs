@@ -3,12 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { root } from "./pnpm.mjs";
 
-const results = ["packages", "apps"]
-  .flatMap((group) => fs.readdirSync(path.join(root, group)).map((name) => path.join(root, group, name)))
-  .map((folder) => path.join(folder, "node_modules/.cache/test-results.json"))
-  .filter((file) => fs.existsSync(file))
-  .map((file) => JSON.parse(fs.readFileSync(file, "utf8")));
+const written = (name) =>
+  ["packages", "apps"]
+    .flatMap((group) => fs.readdirSync(path.join(root, group)).map((one) => path.join(root, group, one)))
+    .map((folder) => path.join(folder, "node_modules/.cache", name))
+    .filter((file) => fs.existsSync(file))
+    .flatMap((file) => JSON.parse(fs.readFileSync(file, "utf8")));
 
+const results = written("test-results.json");
 const sum = (key) => results.reduce((total, result) => total + result[key], 0);
 const passed = sum("numPassedTests");
 // A step can fail with no failing test, as the linter does.
@@ -22,6 +24,7 @@ for (const file of results.flatMap((result) => result.testResults).filter(({ sta
     console.log(`  ${test.fullName}\n${test.failureMessages.join("\n").slice(0, 1500).replace(/^/gm, "    ")}`);
   }
 }
+for (const error of written("test-errors.json")) console.log(`FAILED outside any test: ${error.slice(0, 1500)}`);
 
 console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
 process.exit(failed === 0 && passed > 0 ? 0 : 1);

@@ -108,7 +108,8 @@ test.each([
 });
 
 test("a file's settings for Jest stay its first comment when its type check is turned off", () => {
-  const docblock = "/** @jest-environment jsdom */";
+  // In two parts, since Vitest would take the words for this file's own setting.
+  const docblock = ["/** @jest", "environment jsdom */"].join("-");
   expect(javascript.code?.typeChecks?.turnOff(`${docblock}\nlet a;`)).toBe(`${docblock}// @ts-nocheck\n\nlet a;`);
 });
 
