@@ -362,3 +362,38 @@ class Test(unittest.TestCase):
     expect(takeRuns()).toEqual(["rate", "rate"]);
   });
 });
+
+describe("when a change reaches no test of node:test", () => {
+  const unused = { "src/new.js": "exports.NEW = 1;\n" };
+  const failing = spec("new", "CHECK assert.ok(false);");
+
+  /** Also tells whether Node started at all, by the log that it is told to write. */
+  async function watching(run: string, files: Files = {}) {
+    const mark = path.join(scratchDir(), "started");
+    const env = { NODE_OPTIONS: `--trace-event-categories=node --trace-event-file-pattern=${mark}` };
+    const { judge } = await selecting({ ...store({ ...NODE, run }), ...files }, { env });
+    return async (change: Files) => {
+      fs.rmSync(mark, { force: true });
+      return { ...(await judge(change)), hasStarted: fs.existsSync(mark) };
+    };
+  }
+
+  test.each(["node --test", "node --test test/*.test.js"])(
+    "`%s` does not start, unless it would find a new file",
+    async (run) => {
+      const judge = await watching(run);
+      expect(await judge(unused)).toMatchObject({ passed: true, hasStarted: false, selection: { ran: 0, reused: 3 } });
+      expect(await judge({ "test/new.test.js": failing })).toMatchObject({ passed: false, ran: ["new"] });
+    },
+  );
+
+  test("a new file counts by what the command names, whatever it is called", async () => {
+    const judge = await watching("node --test test/*.js src/*.check.js", { "src/a.check.js": spec("a", "CHECK") });
+    expect(await judge({ "src/new.check.js": failing })).toMatchObject({ passed: false, ran: ["new"] });
+  });
+
+  test("a command that does more than start Node's runner starts", async () => {
+    const judge = await watching("node --test && test ! -e src/new.js");
+    expect(await judge(unused)).toMatchObject({ passed: false, hasStarted: true });
+  });
+});

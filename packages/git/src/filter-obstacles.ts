@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { Git, type GitOutput } from "./plumbing";
+import type { GitOutput } from "./launcher";
+import { Git } from "./plumbing";
 import { PrivateRepository } from "./private-repository";
 import type { Repository } from "./repository";
 

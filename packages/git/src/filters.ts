@@ -1,6 +1,7 @@
 // Filters such as git-crypt's rewrite files on their way in and out of a repository, often with a key kept in `.git`.
 import fs from "node:fs";
 import path from "node:path";
+import { shellQuote } from "./launcher";
 
 const NOT_A_KEY =
   /^(\w*HEAD|config(\.worktree)?|index|objects|refs|reftable|packed-refs|logs|hooks|info|branches|description|shallow|modules|worktrees|lfs|annex|pawl)$/;
@@ -28,7 +29,7 @@ export function linkFilterKeys(keys: readonly string[], commonDir: string, dir: 
  * find a script or a module of the change under judgement in its folder.
  */
 export function filtersStartedIn(root: string, config: ReadonlyMap<string, string>): string[] {
-  const folder = `'${root.replaceAll("'", "'\\''")}'`;
+  const folder = shellQuote(root);
   return [...config].flatMap(([key, command]) => {
     const [, name, kind] = /^filter\.(.+)\.(clean|smudge|process)$/.exec(key) ?? [];
     if (!name || !command || command.startsWith("git-lfs ")) return [];

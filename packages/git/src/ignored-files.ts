@@ -60,13 +60,19 @@ function remarksOn(rules: Map<string, string>): string[] {
   return rest > 0 ? [...remarks, `Files that ${rest} more rules ignore are not kept either.`] : remarks;
 }
 
-/** Sorts the ignored files of a checkout into those to keep, and remarks about the others that someone seems to have written. */
+/**
+ * Sorts the ignored files of a checkout into those to keep, and remarks about the others that someone seems to have
+ * written. `notIgnored` names files that git need not be asked about.
+ */
 export async function sortIgnoredFiles(
   git: Git,
   leaveOut: (file: string) => boolean,
   planned: PlannedFiles | undefined,
+  notIgnored: readonly string[] = [],
 ): Promise<{ kept: string[]; remarks: string[] }> {
-  const present = (planned?.paths ?? []).filter((file) => isFileOrLink(git.context.cwd, encoded(file)));
+  const present = (planned?.paths ?? []).filter(
+    (file) => !notIgnored.includes(encoded(file)) && isFileOrLink(git.context.cwd, encoded(file)),
+  );
   const named = present.length > 0 ? await git.list([...IGNORED, "--", ...present]) : [];
   const written = await writtenFiles(git, leaveOut);
   const kept = new Set([

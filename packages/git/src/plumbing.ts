@@ -1,7 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { withDiskCause } from "./full-disk";
+import { type Environment, type GitOutput, launchGit } from "./launcher";
 
-export type Environment = Record<string, string | undefined>;
+export type { Environment };
 
 /** git failed, or a folder is not a repository that can be used. */
 export class GitError extends Error {
@@ -15,6 +16,16 @@ const REPOSITORY_VARIABLE =
 /** The environment without the variables that tie git to one repository. */
 export function withoutGitVariables(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
+}
+
+function commonEnvironment(): Environment {
+  return {
+    ...withoutGitVariables(process.env),
+    LC_ALL: "C",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_NO_REPLACE_OBJECTS: "1",
+  };
 }
 
 const SETTINGS = [
@@ -48,12 +59,6 @@ export interface CallOptions {
   timeoutMs?: number;
 }
 
-export interface GitOutput {
-  exitCode: number;
-  stdout: Buffer;
-  stderr: string;
-}
-
 interface GitProcess {
   child: ChildProcessWithoutNullStreams;
   /** Never rejects. A git that could not start, or was killed, has the exit code -1. */
@@ -79,7 +84,7 @@ function collect(child: ChildProcessWithoutNullStreams): Promise<GitOutput> {
 }
 
 /**
- * Runs plumbing with a bare `spawn`. A chunk takes dozens of calls of a few milliseconds each: execa adds about 3 ms to
+ * Runs plumbing with no library. A chunk takes dozens of calls of a few milliseconds each: execa adds about 3 ms to
  * each, and simple-git 50 ms to each that prints nothing. The `chunk` benchmark shows the sum.
  */
 export class Git {
@@ -103,19 +108,16 @@ export class Git {
   }
 
   environment(): Environment {
-    return {
-      ...withoutGitVariables(process.env),
-      LC_ALL: "C",
-      GIT_TERMINAL_PROMPT: "0",
-      GIT_LITERAL_PATHSPECS: "1",
-      GIT_NO_REPLACE_OBJECTS: "1",
-      ...this.context.env,
-    };
+    return { ...commonEnvironment(), ...this.context.env };
+  }
+
+  #withSettings(args: string[]): string[] {
+    return [...this.settings().flatMap((setting) => ["-c", setting]), ...args];
   }
 
   /** Leaves stdin open. */
   start(args: string[], options: CallOptions = {}): GitProcess {
-    const child = spawn("git", [...this.settings().flatMap((setting) => ["-c", setting]), ...args], {
+    const child = spawn("git", this.#withSettings(args), {
       cwd: this.context.cwd,
       env: { ...this.environment(), ...options.env },
       // In a group of its own, so that Ctrl-C does not cut a ref or index update short.
@@ -125,6 +127,25 @@ export class Git {
   }
 
   async run(args: string[], options: CallOptions = {}): Promise<GitOutput> {
+    const { input = "", env, timeoutMs, answers = [0] } = options;
+    const launched =
+      timeoutMs || input instanceof Promise
+        ? undefined
+        : await launchGit({
+            args: this.#withSettings(args),
+            cwd: this.context.cwd,
+            env: { common: commonEnvironment(), own: { ...this.context.env, ...env } },
+            input: typeof input === "string" ? Buffer.from(input) : input,
+          });
+    const { isLate, ...output } = launched ? { ...launched, isLate: false } : await this.#spawn(args, options);
+    if (answers.includes(output.exitCode)) return output;
+    const name = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+    if (isLate)
+      throw new GitError(`git ${name} did not end in time. A driver or a filter in your git config may hang.`);
+    throw this.failure(`${name}`, output);
+  }
+
+  async #spawn(args: string[], options: CallOptions): Promise<GitOutput & { isLate: boolean }> {
     const { child, done } = this.start(args, options);
     try {
       child.stdin.write((await options.input) ?? "");
@@ -144,11 +165,7 @@ export class Git {
     const timer = timeoutMs ? setTimeout(end, timeoutMs) : undefined;
     const output = await done;
     clearTimeout(timer);
-    if ((options.answers ?? [0]).includes(output.exitCode)) return output;
-    const name = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
-    if (isLate)
-      throw new GitError(`git ${name} did not end in time. A driver or a filter in your git config may hang.`);
-    throw this.failure(`${name}`, output);
+    return { ...output, isLate };
   }
 
   failure(command: string, { stderr, exitCode }: GitOutput): GitError {

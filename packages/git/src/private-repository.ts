@@ -133,11 +133,17 @@ export class PrivateRepository extends History {
     return isKnown ? [...found.values()] : super.commitsBetween(base, head, { firstParent });
   }
 
-  /** Asks git only if the commits that were just made here do not show the descent. */
-  override async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
-    const line = new Set([descendant]);
+  /** The commit, and those of its ancestors that the commits just made here show. */
+  async #knownLine(commit: string): Promise<Set<string>> {
+    const line = new Set([commit]);
     for (const id of line) for (const parent of (await this.#made.peek(id))?.parents ?? []) line.add(parent);
-    return line.has(ancestor) || super.isAncestor(ancestor, descendant);
+    return line;
+  }
+
+  /** Asks git only if the commits that were just made here do not show which comes first. */
+  override async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
+    if ((await this.#knownLine(descendant)).has(ancestor)) return true;
+    return !(await this.#knownLine(ancestor)).has(descendant) && super.isAncestor(ancestor, descendant);
   }
 
   #scratchCommit(tree: string, parents: string[]): Promise<string> {

@@ -87,7 +87,7 @@ export class Worktree {
     const touched = await touchedFiles(git, leaveOut);
     const [unchanged, ignored] = await Promise.all([
       unchangedFiles(git, "diff-files"),
-      planned || onRemark ? sortIgnoredFiles(git, leaveOut, planned) : { kept: [], remarks: [] },
+      planned || onRemark ? sortIgnoredFiles(git, leaveOut, planned, touched.files) : { kept: [], remarks: [] },
     ]);
     const files = new Set([...touched.files, ...ignored.kept.map(encoded)]);
     for (const { file } of unchanged) files.delete(file);

@@ -131,3 +131,11 @@ test("a file reads the same whether or not its commit was listed, and is then re
   fs.rmSync(own.dir, { recursive: true });
   expect(await own.readFile(last, "dir/a:b")).toBe("colon\n");
 });
+
+test("of commits that were just made, the later is no ancestor of the earlier", async () => {
+  const { user, own } = await open();
+  const first = await own.commitWithFiles(user.base, new Map([["b.txt", "b\n"]]), "First");
+  const second = await own.commitWithFiles(first, new Map([["c.txt", "c\n"]]), "Second");
+  expect([await own.isAncestor(user.base, second), await own.isAncestor(second, second)]).toEqual([true, true]);
+  expect([await own.isAncestor(second, first), await own.isAncestor(second, user.base)]).toEqual([false, false]);
+});

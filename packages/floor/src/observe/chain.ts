@@ -11,6 +11,8 @@ export interface Chain {
   /** Shell code that runs every step, with the functions of hooks/steps.sh. */
   command: string;
   steps: string[];
+  /** Whether the shell does more than start the steps, such as move to a folder or read a file of variables. */
+  usesShell: boolean;
 }
 
 const TOKEN = /'[^']*'|"(?:\\.|[^"\\])*"|`[^`]*`|\\.|&&|\|\||[<>]&|&>|<<|[\s\S]/g;
@@ -61,15 +63,19 @@ export async function chainOf(
     toolchains.parts("scripts").map(async (hints) => ({ ...hints, scripts: hints.read(await read(hints.manifest)) })),
   );
   const steps: string[] = [];
+  let usesShell = false;
   const step = (run: string): string =>
     `{ pawl_begin; { ${run.replace(/^exec\s/, "")}\n} || pawl_status=$?; pawl_end ${steps.push(run) - 1}; }`;
   function rewrite(text: string, callers: string[]): string {
     const chain = splitChain(text);
     if (!chain) return step(`(${text}\n)`);
+    usesShell ||= chain.lead.trim() !== "";
     let hasMoved = /\b(cd|pushd)\s/.test(chain.lead);
     const parts = chain.parts.map((part) => {
       hasMoved ||= /^(cd|pushd)\s/.test(part);
-      if (CHANGES_THE_SHELL.test(part) || toolchains.matches("changesShell", part)) return part;
+      const changesShell = CHANGES_THE_SHELL.test(part) || toolchains.matches("changesShell", part);
+      usesShell ||= changesShell;
+      if (changesShell) return part;
       if (CONDITION.test(part)) return `${step(part)} && [ "$pawl_status" = 0 ]`;
       for (const { inline, scripts } of hasMoved ? [] : manifests) {
         const written = inline(part, scripts, callers, rewrite);
@@ -79,7 +85,13 @@ export async function chainOf(
     });
     return `${chain.lead} ${parts.join(" && ")}`;
   }
-  return { command: rewrite(command, []), steps };
+  return { command: rewrite(command, []), steps, usesShell };
+}
+
+/** The one step that a command comes to through its scripts, if it does nothing else. */
+export async function onlyStepOf(...given: Parameters<typeof chainOf>): Promise<string | undefined> {
+  const { steps, usesShell } = await chainOf(...given);
+  return steps.length === 1 && !usesShell ? steps[0] : undefined;
 }
 
 /** Whether a step may stop halfway through further ones that Pawl cannot see, as a shell script does. */

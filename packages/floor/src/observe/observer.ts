@@ -2,10 +2,11 @@ import type { Check } from "../config/config";
 import { sha256 } from "../files/sha256";
 import { emptyObservation, type Observation } from "../reports/observation";
 import type { Mask } from "../secrets/mask";
-import { SetupError } from "../workspace/checkout";
+import { type Checkout, SetupError } from "../workspace/checkout";
 import type { Workspace } from "../workspace/workspace";
 import { cacheKey, ObservationCache } from "./cache";
 import { inTurn } from "./in-turn";
+import { resultOfNoRun } from "./nothing-to-run";
 import { runCheck } from "./run-check";
 import { isTraced, lacksTrace, lacksTraceToSelect, withTraceOf } from "./take-trace";
 
@@ -21,6 +22,8 @@ export interface ObserveOptions {
   only?: readonly string[];
   /** For some checks, the files that their tools may leave out. Such a run is cached apart from a whole one. */
   leaveOut?: ReadonlyMap<Check, readonly string[]>;
+  /** The checks of which that leaves out every old test. */
+  reachesNoTest?: ReadonlySet<Check>;
   /** Even for work that is to land, only the tests that this commit's difference from the base reaches need run. */
   isPartEnough?: boolean;
   /** Test checks that run are traced, to select tests by. If `needed`, one that is cached with no trace runs for it. */
@@ -202,46 +205,17 @@ export class Observer {
     );
   }
 
-  async #run(
-    commit: string,
-    jobs: Job[],
-    results: Map<Check, Observation>,
-    {
-      signal,
-      trusted,
-      onStarted,
-      trace,
-      traceToSelect,
-      leaveOut,
-      only: testFiles,
-      why = "to compare results",
-    }: ObserveOptions,
-  ): Promise<void> {
-    const workspace = this.#workspace;
-    const files = await workspace.repo.listPaths(commit);
+  async #run(commit: string, jobs: Job[], results: Map<Check, Observation>, options: ObserveOptions): Promise<void> {
+    const { signal, trusted } = options;
     const inOrder = new Set(jobs.flatMap(({ builds, check }) => [...builds, check]));
     // Agents start from the kept copy too, so it must hold nothing of a hidden check.
     const trustedBase = [...inOrder].some(({ hidden }) => hidden) ? undefined : await trusted?.();
-    await workspace.use(
+    await this.#workspace.use(
       commit,
       async (checkout) => {
         const changed = new Set<string>();
         for (const check of inOrder) {
-          const only = testFiles && check.kind === "test" ? { testFiles: [...testFiles] } : undefined;
-          const isWanted = trace?.focus.length || (traceToSelect && this.#isTracing);
-          const focus = isTraced(check) && isWanted ? (trace?.focus ?? []) : undefined;
-          const run = (): Promise<Observation> =>
-            runCheck(checkout, check, {
-              files,
-              workspace,
-              mask: this.#mask,
-              signal,
-              onStarted,
-              only,
-              focus,
-              leaveOut: leaveOut?.get(check),
-            });
-          const observation = await inTurn(workspace, check, { commit, why, signal }, run);
+          const observation = await this.#runOne(commit, checkout, check, options);
           // A check that ran after another changed the files did not see this tree.
           const sawTree = changed.size === 0;
           observation.changed_files = observation.changed_files.filter((file) => !changed.has(file));
@@ -251,6 +225,23 @@ export class Observer {
         }
       },
       { signal, trustedBase },
+    );
+  }
+
+  async #runOne(commit: string, checkout: Checkout, check: Check, options: ObserveOptions): Promise<Observation> {
+    const { signal, onStarted, trace, traceToSelect, why = "to compare results" } = options;
+    const workspace = this.#workspace;
+    const only = options.only && check.kind === "test" ? { testFiles: [...options.only] } : undefined;
+    const isWanted = trace?.focus.length || (traceToSelect && this.#isTracing);
+    const focus = isTraced(check) && isWanted ? (trace?.focus ?? []) : undefined;
+    const leaveOut = options.leaveOut?.get(check);
+    const unrun =
+      options.reachesNoTest?.has(check) &&
+      (await resultOfNoRun(check, { root: checkout.dir, leaveOut, focus, toolchains: workspace.plugins.toolchains }));
+    if (unrun) return unrun;
+    const files = await workspace.repo.listPaths(commit);
+    return inTurn(workspace, check, { commit, why, signal }, () =>
+      runCheck(checkout, check, { files, workspace, mask: this.#mask, signal, onStarted, only, focus, leaveOut }),
     );
   }
 

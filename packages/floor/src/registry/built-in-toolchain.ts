@@ -39,6 +39,8 @@ export interface BuiltInTool extends Tool {
     sharesModules?: boolean;
     /** A test file's trace shows every module that bears on it, since types are not checked. */
     tracesEveryImport?: boolean;
+    /** For a command that starts the runner and judges nothing but its test files: whether it may run a file of its folder. */
+    filesOfCommand?(command: string): ((file: string) => boolean) | undefined;
   };
 }
 

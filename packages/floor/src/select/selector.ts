@@ -60,6 +60,10 @@ function wantsWholeRun({ exit_code, tests, errors, faults, timed_out }: Observat
   return Boolean(exit_code) && !timed_out && !isExplained;
 }
 
+/** A command may name a file that is gone. */
+const reachesNoTest = ({ choice, change, isRetry }: Plan): boolean =>
+  choice.reasons.size === 0 && change?.deleted.size === 0 && !isRetry;
+
 export class Selector {
   readonly #context: SelectorContext;
   readonly #changes: TreeChanges;
@@ -207,6 +211,7 @@ export class Selector {
     const observations = await observe(commit, checks, {
       ...options,
       leaveOut,
+      reachesNoTest: new Set(checks.filter((check) => reachesNoTest(plans.get(check) as Plan))),
       onCached: (one, isFromDisk) => cached.set(one, isFromDisk),
     });
     const results: Observation[] = [];

@@ -8,6 +8,24 @@ import narrow from "../hooks/node-test-only.cjs?raw";
 import onStart from "../hooks/node-test-start.cjs?raw";
 import { V8_TRACE } from "../trace-files";
 
+/** With no flag, and no shell code but globs and quotes. */
+const BARE_COMMAND = /^node --test((?: +(["']?)(?:\.\/)?\w[\w./*-]*\2)*)$/;
+/** What any version of Node looks for in a folder. */
+const FOUND_BY_NAME = /((^|\/)test(\/.*|-[^/]*)?|[._-]test)\.[cm]?[jt]s$/i;
+
+function filesOfCommand(command: string): ((file: string) => boolean) | undefined {
+  const given = BARE_COMMAND.exec(command)?.[1];
+  if (given === undefined || /\.\.|node_modules|[\w*]\/\.?\//.test(given)) return undefined;
+  const patterns = (given.match(/\w[^\s"']*/g) ?? []).map((pattern) => pattern.split("*"));
+  if (patterns.length === 0) return (file) => FOUND_BY_NAME.test(file);
+  // A glob may also match a folder, which Node then searches.
+  return (file) =>
+    patterns.some(
+      ([start = "", ...rest]) =>
+        file.startsWith(start) && (file.endsWith(rest.at(-1) ?? "") || FOUND_BY_NAME.test(file)),
+    );
+}
+
 export const nodeTest: BuiltInTool = inNode({
   name: "node-test",
   extensions: NODE_EXTENSIONS,
@@ -21,6 +39,6 @@ export const nodeTest: BuiltInTool = inNode({
   },
   script: /^/,
   onStart,
-  leavesOut: { interpreter: /^node$/ },
+  leavesOut: { interpreter: /^node$/, filesOfCommand },
   trace: { files: V8_TRACE },
 });

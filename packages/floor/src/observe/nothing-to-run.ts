@@ -1,0 +1,45 @@
+// A command that only starts a runner need not start when the runner would leave out every file that it finds.
+
+import path from "node:path";
+import type { Check } from "../config/config";
+import { textOf, walk } from "../files/file-walk";
+import type { Toolchains } from "../registry/toolchains";
+import { emptyObservation, type Observation } from "../reports/observation";
+import { onlyStepOf } from "./chain";
+
+interface PartialRun {
+  root: string;
+  leaveOut?: readonly string[];
+  focus?: readonly string[];
+  toolchains: Toolchains;
+}
+
+/** What the check would report, if that is known with no run. It goes by the files on disk, where a build may add tests. */
+export async function resultOfNoRun(
+  check: Check,
+  { root, leaveOut, focus, toolchains }: PartialRun,
+): Promise<Observation | undefined> {
+  if (!leaveOut || check.kind !== "test" || check.format || check.report) return undefined;
+  const cwd = path.join(root, check.cwd);
+  const step = await onlyStepOf(check.run, toolchains, async (file) => textOf(path.join(cwd, file)));
+  for (const { name, leavesOut } of toolchains.runners) {
+    const mayRun = step && leavesOut?.filesOfCommand?.(step);
+    if (!mayRun) continue;
+    const unmet = new Set(leaveOut);
+    for (const { file, stats } of walk(cwd, "", (dir) => !/(^|\/)(node_modules|\.git)$/.test(dir))) {
+      // A link may lead to a folder of tests.
+      if (stats.isSymbolicLink() && path.basename(file) !== "node_modules") return undefined;
+      if (stats.isFile() && mayRun(file) && !unmet.delete(path.posix.join(check.cwd, file))) return undefined;
+    }
+    if (unmet.size > 0) return undefined;
+    return {
+      ...emptyObservation(check.name),
+      exit_code: 0,
+      duration_ms: 0,
+      tools: [name],
+      left_out: [...leaveOut],
+      trace: focus && { focus: [...focus], units: [], missing: [], command: { needs: [], gaps: [] } },
+    };
+  }
+  return undefined;
+}
