@@ -343,6 +343,18 @@ class Test(unittest.TestCase):
     expect(await judge({ "README.md": "A shop.\n" })).toMatchObject({ passed: true, ran: [] });
   });
 
+  test("an import by a computed name cannot get a new page of prose", async () => {
+    const { judge } = await selecting(
+      {
+        ".gitignore": "__pycache__\n.pytest_cache\n",
+        "conftest.py": 'import importlib\n\nimportlib.import_module("o" + "s")\n',
+        "tests/test_other.py": testFile("other", "", "os.sep"),
+      },
+      { checks: { test: `${python} -m pytest` } },
+    );
+    expect((await judge({ "NOTES.md": "x" })).ran).toEqual([]);
+  });
+
   test("a function that runs as its module loads, or a new page of prose, does not make all tests run", async () => {
     const rate = "def make():\n    return 2\n\n\nRATE = make()\n";
     const { judge, floor, commit, repo, takeRuns } = await selecting(
@@ -396,4 +408,40 @@ describe("when a change reaches no test of node:test", () => {
     const judge = await watching("node --test && test ! -e src/new.js");
     expect(await judge(unused)).toMatchObject({ passed: false, hasStarted: true });
   });
+});
+
+describe("a file that no trace shows", () => {
+  const site = {
+    ...store(),
+    ".mailmap": "",
+    "public/locales/de/shop.json": "{}",
+    "public/locales/en/shop.json": "{}",
+    "public/icons/cart.svg": "<svg/>",
+    // These stand for code that hands a path to a native library.
+    "src/name.js": 'exports.name = () => "store";\nexports.texts = (id) => ["locales", id].join("/");\n',
+    "test/icons.test.js": spec("icons", 'CHECK assert.ok(fs.readdirSync(["pub", "lic/ic", "ons"].join("")));'),
+  };
+
+  test("runs the tests that name or list its folder, if it is a translation or a picture", async () => {
+    const { judge } = await selecting(site);
+    expect((await judge({ "public/locales/de/shop.json": "[]" })).ran).toEqual(["name"]);
+    expect((await judge({ "public/locales/fr/shop.json": "[]" })).ran).toEqual(["name"]);
+    expect((await judge({ "public/icons/cart.svg": "<svg></svg>" })).ran).toEqual(["icons"]);
+    expect((await judge({ ".mailmap": "# Names\n" })).ran).toEqual([]);
+  });
+
+  test("runs all if a config file names its folder", async () => {
+    const { judge } = await selecting({ ...site, "vite.config.js": 'exports.texts = "public/locales";\n' });
+    expect((await judge({ "public/locales/de/shop.json": "[]" })).ran).toEqual(["icons", "name", "price", "rate"]);
+  });
+});
+
+test("a file that is read while an error's stack is written leaves the trace whole", async () => {
+  const mapping = 'Error.prepareStackTrace = () => fs.readFileSync("README.md", "utf8");';
+  const { judge } = await selecting({
+    ...store(),
+    "test/stack.test.js": spec("stack", `${mapping}\nCHECK assert.match(new Error().stack, /A/);`),
+  });
+  expect((await judge(touchName)).ran).toEqual(["name"]);
+  expect((await judge({ "README.md": "A shop.\n" })).ran).toEqual(["stack"]);
 });

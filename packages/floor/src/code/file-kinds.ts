@@ -20,5 +20,17 @@ export function isSettings(file: string, toolchains: Toolchains): boolean {
 const PROSE =
   /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CODEOWNERS)(\.\w+)?$|^\.(github|vscode)\/.*\.(ya?ml|json)$|^docs?\/.*\.(png|jpe?g|gif|svg)$/;
 
+const FOR_OTHER_TOOLS =
+  /^(\.(mailmap|git-blame-ignore-revs|all-contributorsrc)|\.(readthedocs|codecov)\.ya?ml|(mkdocs|codecov)\.yml)$/;
+
+/** Whether the file holds the settings of something that runs no test. */
+export const isForOtherTools = (file: string): boolean => FOR_OTHER_TOOLS.test(file);
+
 /** Whether the file is for people or for other services, so that only a trace can tie it to a test. */
-export const isProse = (file: string): boolean => PROSE.test(file);
+export const isProse = (file: string): boolean => PROSE.test(file) || isForOtherTools(file);
+
+const ASSET =
+  /\.(png|jpe?g|gif|svg|webp|avif|ico|woff2?|[to]tf|mp[34]|webm|ogg|wav)$|(^|\/)(_?locales?|i18n|translations)\/.*\.(json|ya?ml|pot?|ftl)$/;
+
+/** Whether the file is a picture, a font, a recording or a translation, which no tool sets tests up by. */
+export const isAsset = (file: string): boolean => ASSET.test(file);

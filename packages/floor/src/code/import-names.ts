@@ -64,6 +64,11 @@ export class ImportNames {
     return this.#hints.some((one) => one.files.test(file) && one[kind]?.test(this.#texts.get(file) ?? ""));
   }
 
+  /** Whether the language of `importer` can import a file of that kind at all. */
+  canImport(importer: string, file: string): boolean {
+    return this.#hints.some((one) => one.files.test(importer) && (one.importable?.test(file) ?? true));
+  }
+
   bearsOnAllCompiled(file: string): boolean {
     return this.isRead(file) && this.#hints.some((one) => one.bearsOnAllCompiled?.(file, this.#texts.get(file) ?? ""));
   }
@@ -75,6 +80,16 @@ export class ImportNames {
 
   filesWith(text: string): string[] {
     return [...this.#texts].flatMap(([file, whole]) => (whole.includes(text) ? file : []));
+  }
+
+  /** The files in which `name` stands between quotes or slashes, as a part of a path does. */
+  filesWithPathPart(name: string): string[] {
+    const isBound = (character = ""): boolean => /["'`/]/.test(character);
+    return this.filesWith(name).filter((file) =>
+      (this.#texts.get(file) ?? "")
+        .split(name)
+        .some((after, at, all) => at > 0 && isBound(all[at - 1]?.at(-1)) && isBound(after[0])),
+    );
   }
 
   /** `file` need not exist: a new one may be found in place of another, or of none. */

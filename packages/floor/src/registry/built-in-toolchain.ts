@@ -48,6 +48,8 @@ export interface BuiltInTool extends Tool {
 export interface ImportHints {
   /** The paths of the files that can import. */
   files: RegExp;
+  /** The paths of the files that can be imported. Default: any. */
+  importable?: RegExp;
   namesIn(file: string, text: string): string[];
   /** The names by which any file may be imported. */
   namesOf(file: string, text?: string): string[];

@@ -1,7 +1,7 @@
 // Which test files a change cannot reach. In doubt, a file runs.
 
 import path from "node:path";
-import { isSettings } from "../code/file-kinds";
+import { isForOtherTools, isSettings } from "../code/file-kinds";
 import { ownersOfSnapshot } from "../replay/affected";
 import type { Observation } from "../reports/observation";
 import { type Footprints, footprintsOf } from "./footprints";
@@ -27,7 +27,7 @@ export const everything = (whole: string): Choice => ({ leaveOut: [], reasons: n
 
 function whyAllRun({ trace, errors, unseen, tests, exit_code }: Observation, change: TreeChange): string | undefined {
   const { toolchains, changed, links } = change;
-  const settings = changed.find((file) => isSettings(file, toolchains)) ?? links[0];
+  const settings = changed.find((file) => isSettings(file, toolchains) && !isForOtherTools(file)) ?? links[0];
   if (settings) return `${settings} can bear on any test`;
   const isExplained = exit_code === 0 || errors.length > 0 || tests.some(({ status }) => status === "failed");
   if (!isExplained || unseen.length > 0 || errors.some(({ file }) => !file))

@@ -7,6 +7,7 @@ const IMPORT =
 
 export const imports: ImportHints = {
   files: /\.py$/,
+  importable: /\.(py\w?|so|zip|egg|whl)$/,
   // A module brings along the packages that it lies in.
   namesIn: (file, text) => [
     ...((text.match(IMPORT) ?? []).join(" ").match(/[\p{L}\p{N}_]+/gu) ?? []),

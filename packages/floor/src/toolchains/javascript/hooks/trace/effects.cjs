@@ -63,7 +63,9 @@ function stack() {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, { prepareStackTrace: (_, frames) => frames, stackTraceLimit: 25 });
   try {
-    return new Error().stack;
+    const { stack: frames } = new Error();
+    // While V8 writes one error's stack, as when a source map is read for it, it gives another's as text.
+    return Array.isArray(frames) ? frames : [];
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   }
