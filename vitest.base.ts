@@ -3,8 +3,10 @@ import { inspect } from "node:util";
 import { defineConfig } from "vitest/config";
 import type { Reporter } from "vitest/node";
 
-// Tests import sibling packages from their source, so they need no build.
-const conditions = ["pawl-source", "node"];
+// Run by itself, a test imports sibling packages from their source, so it needs no build. Turbo builds them first, and
+// a build loads in a fraction of the time.
+const isBuilt = Boolean(process.env.TURBO_HASH);
+const conditions = isBuilt ? ["node"] : ["pawl-source", "node"];
 
 // The JSON report leaves out an error that belongs to no test, such as a file whose worker did not start.
 const otherErrors: Reporter = {
@@ -20,6 +22,7 @@ export default defineConfig({
   test: {
     root: process.cwd(),
     include: ["test/**/*.test.ts"],
+    server: { deps: { external: [/\/(packages|apps)\/[^/]+\/dist\//] } },
     setupFiles: [new URL("testing/setup.ts", import.meta.url).pathname],
     // Generous, since tests run real programs on machines of any speed; no test asserts on time.
     testTimeout: 180_000,

@@ -32,23 +32,17 @@ function effectsOf(records, origin) {
   });
 }
 
-/** A line for each effect and each command, in the order of their start, and the sums of the other processes. */
+/** A line for each effect and each command, in the order of their start. */
 export function profileOf(noted, commands, records) {
   const processes = named(noted, commands);
   const run = processes.filter(({ isCommand }) => isCommand);
   const rows = [...effectsOf(records, noted.origin), ...run.map((one) => ({ ...one, name: `  ${one.name}` }))];
   const column = (seconds) => seconds.toFixed(2).padStart(8);
-  const others = processes.filter(({ isCommand }) => !isCommand);
-  const sums = [...new Set(others.map(({ name }) => name))].map((program) => {
-    const own = others.filter(({ name }) => name === program);
-    return `${own.length} of ${program} in ${busySeconds(own).toFixed(2)} s`;
-  });
   return [
     "      At    Took",
     ...rows
       .toSorted((one, other) => one.began - other.began)
       .map(({ name, began, ended }) => `${column(began)}${column(ended - began)}  ${name}`),
     `${column(noted.seconds)}          the end. No command ran for ${(noted.seconds - busySeconds(run)).toFixed(2)} s.`,
-    `Other processes: ${sums.join(", ")}.`,
   ].join("\n");
 }

@@ -14,7 +14,9 @@ import fs from "node:fs";
 let waited = 0;
 channel.subscribe("child_process", ({ process: child }) => {
   const began = performance.now();
-  child.once("exit", () => (waited += child.spawnfile === "git" ? 0 : performance.now() - began));
+  // A shell with no arguments is the one that starts git.
+  const isGit = () => child.spawnfile === "git" || child.spawnargs.length === 1;
+  child.once("exit", () => (waited += isGit() ? 0 : performance.now() - began));
 });
 process.on("exit", () => fs.writeFileSync(new URL("own-time", import.meta.url), String(performance.now() - waited)));`;
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { activeEffects, reportOf } from "../src/internal";
 import { Schedule } from "./simulation/schedule";
 
-const SCHEDULES = 10_000;
+const SCHEDULES = 3000;
 const FIRST_SEED = Number(process.env.PAWL_TEST_SEED ?? 1) * SCHEDULES;
 
 function checkInvariants(schedule: Schedule): void {

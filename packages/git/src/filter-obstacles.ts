@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { isPlainFile } from "./history";
 import type { GitOutput } from "./launcher";
 import { Git } from "./plumbing";
 import { PrivateRepository } from "./private-repository";
@@ -11,7 +12,7 @@ async function samples(repo: Repository, git: Git, commit: string): Promise<Map<
   const keys = [...(await repo.config("^filter\\..*\\.(clean|smudge|process)$")).keys()];
   const names = keys.map((key) => key.slice("filter.".length, key.lastIndexOf("."))).filter((name) => name !== "lfs");
   if (names.length === 0) return new Map();
-  const files = (await repo.listFiles(commit)).filter(({ mode }) => mode.startsWith("100"));
+  const files = (await repo.listFiles(commit)).filter(isPlainFile);
   const input = files.map((file) => `./${file.path}\0`).join("");
   const fields = await git.list(["check-attr", "-z", "--stdin", "filter"], { input });
   return new Map(

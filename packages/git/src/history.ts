@@ -9,6 +9,9 @@ export interface TreeEntry {
   id: string;
 }
 
+/** Whether it is neither a link nor a submodule. */
+export const isPlainFile = ({ mode }: Pick<TreeEntry, "mode">): boolean => mode.startsWith("100");
+
 export interface FileChange {
   status: "added" | "modified" | "deleted" | "renamed";
   /** The path at the head; for a deleted file, at the base. */

@@ -1,6 +1,6 @@
 export { Exchange } from "./exchange";
 export type { AdvanceResult } from "./fast-forward";
-export type { CommitRecord, FileChange, History, TreeEntry } from "./history";
+export { type CommitRecord, type FileChange, type History, isPlainFile, type TreeEntry } from "./history";
 export type { PlannedFiles } from "./ignored-files";
 export { checkoutObstacles } from "./obstacles";
 export { GitError, withoutGitVariables } from "./plumbing";

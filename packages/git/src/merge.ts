@@ -2,7 +2,7 @@
 // none. So a merge that needs them runs in a folder that holds just those.
 import fs from "node:fs";
 import path from "node:path";
-import type { History, TreeEntry } from "./history";
+import { type History, isPlainFile, type TreeEntry } from "./history";
 import { Git } from "./plumbing";
 import { SUBMODULE_MODE } from "./submodules";
 
@@ -69,7 +69,7 @@ export async function mergeCommits(merger: Merger, ours: string, theirs: string)
   const { history, git, userDir, scratchDir } = merger;
   const files = await history.listFiles(ours);
   const attributes = files.filter(
-    ({ path: file, mode }) => /(^|\/)\.gitattributes$/.test(file) && mode.startsWith("100") && staysInside(file),
+    ({ path: file, mode }) => /(^|\/)\.gitattributes$/.test(file) && isPlainFile({ mode }) && staysInside(file),
   );
   const submodules = files.filter(({ path: file, mode }) => mode === SUBMODULE_MODE && staysInside(file));
   const drivers = git.settings().flatMap((setting) => /^merge\..*?\.driver=(.*)/s.exec(setting)?.[1] ?? []);

@@ -1,4 +1,4 @@
-import type { History, TreeEntry } from "@pawl/git";
+import { type History, isPlainFile, type TreeEntry } from "@pawl/git";
 import type { Toolchains } from "../registry/toolchains";
 import type { SourceFile } from "../syntax/source-file";
 
@@ -43,9 +43,10 @@ export class CommitFiles {
 
   /** Reads files ahead of `text`, in few calls of git. */
   async load(paths: readonly string[]): Promise<void> {
-    const wanted = [...new Set(paths)].filter(
-      (path) => !this.#texts.has(path) && this.entry(path)?.mode.startsWith("100"),
-    );
+    const wanted = [...new Set(paths)].filter((path) => {
+      const entry = this.entry(path);
+      return !this.#texts.has(path) && entry && isPlainFile(entry);
+    });
     for (let at = 0; at < wanted.length; at += FILES_PER_READ) {
       const batch = wanted.slice(at, at + FILES_PER_READ);
       const blobs = await this.history.readBlobs(batch.map((path) => this.entry(path)?.id ?? ""));

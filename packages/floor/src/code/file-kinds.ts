@@ -2,8 +2,6 @@
 
 import type { Toolchains } from "../registry/toolchains";
 
-export const isPlain = ({ mode }: { mode: string }): boolean => mode.startsWith("100");
-
 const SETTINGS = /(^|\/)(\.[^/]+|[^/]+\.(config|conf)(\.\w+)+|[^/]+\.lockb?)$/;
 
 /** Whether the file tells tools what to install or how to run, so that no trace shows who depends on it. */

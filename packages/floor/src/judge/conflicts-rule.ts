@@ -1,3 +1,4 @@
+import { isPlainFile } from "@pawl/git";
 import type { DraftFinding } from "../contract/rule";
 import { newMarkerLine } from "../rules/conflict-markers";
 import type { OpenChange, Outcome } from "./case";
@@ -16,7 +17,7 @@ export async function judgeConflicts({ repo, request, changes }: OpenChange): Pr
     }),
   );
   const written = changes.filter(
-    ({ path, before, after }) => after?.mode.startsWith("100") && after.id !== before?.id && !unmerged.has(path),
+    ({ path, before, after }) => after && isPlainFile(after) && after.id !== before?.id && !unmerged.has(path),
   );
   for (let at = 0; at < written.length; at += FILES_PER_READ) {
     const batch = written.slice(at, at + FILES_PER_READ);

@@ -1,6 +1,6 @@
 import type { Check } from "../config/config";
 import { sha256 } from "../files/sha256";
-import { emptyObservation, type Observation } from "../reports/observation";
+import { emptyObservation, hasPass, type Observation } from "../reports/observation";
 import type { Mask } from "../secrets/mask";
 import { type Checkout, SetupError } from "../workspace/checkout";
 import type { Workspace } from "../workspace/workspace";
@@ -65,7 +65,7 @@ function isLasting({ exit_code, tests, errors, diagnostics, tools }: Observation
   if (check.kind === "lint") return exit_code === 0 || diagnostics.length > 0;
   if (tests.length === 0) return exit_code === 0 && tools.length > 0 && errors.length === 0;
   const isExplained = exit_code === 0 || errors.length > 0 || tests.some(({ status }) => status === "failed");
-  return isExplained && tests.some(({ status }) => status === "passed");
+  return isExplained && hasPass({ tests });
 }
 
 function settledOrAborted(work: Promise<unknown>, signal: AbortSignal | undefined): Promise<void> {

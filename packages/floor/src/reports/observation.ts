@@ -57,6 +57,10 @@ export function testsOf(observations: readonly Observation[]): TestResult[] {
   return observations.flatMap((observation) => observation.tests);
 }
 
+export function hasPass({ tests }: Pick<Observation, "tests">): boolean {
+  return tests.some(({ status }) => status === "passed");
+}
+
 export function countTests(tests: readonly TestResult[]): TestCounts {
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const test of tests) if (!test.subtest) counts[test.status]++;

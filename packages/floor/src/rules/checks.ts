@@ -7,7 +7,7 @@ import type { SuiteError } from "../contract/results";
 import type { DraftFinding } from "../contract/rule";
 import type { Toolchains } from "../registry/toolchains";
 import { statesCause } from "../reports/cause";
-import type { Observation } from "../reports/observation";
+import { hasPass, type Observation } from "../reports/observation";
 import { withoutSecrets } from "../secrets/search";
 import { listed } from "./listed";
 
@@ -45,8 +45,6 @@ export function hasNoTestsYet({ check, observation, files, toolchains }: CheckRu
   if (tools.length > 0 && exit_code === 0) return !own.some(toolchains.isNamedAsTest);
   return !own.some(toolchains.mayHoldTests);
 }
-
-const hasPass = ({ tests }: Observation): boolean => tests.some(({ status }) => status === "passed");
 
 function nonePasses({ observation: { tests }, before }: CheckRun): string {
   const count = tests.length === 1 ? "one test, which does not pass" : `${tests.length} tests and none passes`;

@@ -1,8 +1,7 @@
 // The difference between two trees, as selection needs it.
 
 import path from "node:path";
-import type { History } from "@pawl/git";
-import { isPlain } from "../code/file-kinds";
+import { type History, isPlainFile } from "@pawl/git";
 import { ImportNames } from "../code/import-names";
 import type { Toolchains } from "../registry/toolchains";
 
@@ -59,14 +58,16 @@ export class TreeChanges {
     const oneSided = [...folders, ...laterFolders].filter((dir) => folders.has(dir) !== laterFolders.has(dir));
     return {
       toolchains,
-      files: new Set(entries.filter(isPlain).map((entry) => entry.path)),
+      files: new Set(entries.filter(isPlainFile).map((entry) => entry.path)),
       folders,
       imports: read,
       changed: changes.map((change) => change.path),
       added,
       deleted,
       cameOrWent: new Set([...added, ...deleted, ...oneSided]),
-      links: changes.flatMap((one) => ([one.before, one.after].some((side) => side && !isPlain(side)) ? one.path : [])),
+      links: changes.flatMap((one) =>
+        [one.before, one.after].some((side) => side && !isPlainFile(side)) ? one.path : [],
+      ),
       isInstalled: (file) => toolchains.isIn("installed", file) || this.isCopied(file),
     };
   }

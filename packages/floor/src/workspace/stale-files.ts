@@ -1,8 +1,8 @@
 // Which files may compile otherwise than they did in an earlier commit, even where their own text is the same.
 
 import path from "node:path";
-import type { History } from "@pawl/git";
-import { isPlain, isProse, isSettings } from "../code/file-kinds";
+import { type History, isPlainFile } from "@pawl/git";
+import { isProse, isSettings } from "../code/file-kinds";
 import { ImportNames } from "../code/import-names";
 import { isWithin } from "../config/paths";
 import type { Toolchains } from "../registry/toolchains";
@@ -26,7 +26,8 @@ export async function staleFiles(
   if (before.outsideNames.join() !== now.outsideNames.join()) return undefined;
   const entries = await repo.listFiles(to);
   // An import through a link has another name than its file.
-  if (entries.some((entry) => !isPlain(entry) && !isProse(entry.path) && !entry.path.startsWith("."))) return undefined;
+  if (entries.some((entry) => !isPlainFile(entry) && !isProse(entry.path) && !entry.path.startsWith(".")))
+    return undefined;
   const files = entries.map((entry) => entry.path);
   if (files.some((file) => now.has("extendsCompiler", file))) return undefined;
   // Others may import a package's build, which follows from all its files.
