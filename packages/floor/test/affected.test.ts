@@ -404,6 +404,12 @@ describe("when a change reaches no test of node:test", () => {
     expect(await judge({ "src/new.check.js": failing })).toMatchObject({ passed: false, ran: ["new"] });
   });
 
+  test("in a folder named test, Node 20 runs every file", async () => {
+    const { judge } = await selecting(store(), { checks: { test: { run: "node --test", cwd: "test" } } });
+    const isFound = process.versions.node.startsWith("20.");
+    expect((await judge({ "test/new.spec.js": failing })).ran).toEqual(isFound ? ["new"] : []);
+  });
+
   test("a command that does more than start Node's runner starts", async () => {
     const judge = await watching("node --test && test ! -e src/new.js");
     expect(await judge(unused)).toMatchObject({ passed: false, hasStarted: true });
@@ -414,25 +420,25 @@ describe("a file that no trace shows", () => {
   const site = {
     ...store(),
     ".mailmap": "",
+    "public/locales/index.js": "",
     "public/locales/de/shop.json": "{}",
-    "public/locales/en/shop.json": "{}",
-    "public/icons/cart.svg": "<svg/>",
-    // These stand for code that hands a path to a native library.
+    "public/icons/cart.png": "",
+    // It stands for code that hands a path to a native library.
     "src/name.js": 'exports.name = () => "store";\nexports.texts = (id) => ["locales", id].join("/");\n',
-    "test/icons.test.js": spec("icons", 'CHECK assert.ok(fs.readdirSync(["pub", "lic/ic", "ons"].join("")));'),
   };
+  const german = { "public/locales/de/shop.json": "[]" };
 
-  test("runs the tests that name or list its folder, if it is a translation or a picture", async () => {
+  test("runs the tests that name its folder if it is a translation, and else all", async () => {
     const { judge } = await selecting(site);
-    expect((await judge({ "public/locales/de/shop.json": "[]" })).ran).toEqual(["name"]);
+    expect((await judge(german)).ran).toEqual(["name"]);
     expect((await judge({ "public/locales/fr/shop.json": "[]" })).ran).toEqual(["name"]);
-    expect((await judge({ "public/icons/cart.svg": "<svg></svg>" })).ran).toEqual(["icons"]);
+    expect((await judge({ "public/icons/cart.png": "x" })).ran).toEqual(["name", "price", "rate"]);
     expect((await judge({ ".mailmap": "# Names\n" })).ran).toEqual([]);
   });
 
   test("runs all if a config file names its folder", async () => {
     const { judge } = await selecting({ ...site, "vite.config.js": 'exports.texts = "public/locales";\n' });
-    expect((await judge({ "public/locales/de/shop.json": "[]" })).ran).toEqual(["icons", "name", "price", "rate"]);
+    expect((await judge(german)).ran).toEqual(["name", "price", "rate"]);
   });
 });
 

@@ -25,10 +25,12 @@ export interface GitOutput {
 
 const MOST_INPUT_BYTES = 4096;
 const MOST_IDLE = 3;
-/** The shell's statuses for a program that it could not start. */
-const NOT_STARTED = [126, 127];
+const NOT_STARTED = 999;
+/** The variables that a shell passes on and is not steered by. bash takes functions and options from the others. */
+const PLAIN_VARIABLE = /^(?!SHELLOPTS$|DYLD_)[A-Za-z_]\w*$/;
+
 /** A shell adds 128 to the number of a signal. git itself ends with 129 for bad usage. */
-const LAST_OWN_STATUS = 129;
+const wasKilled = (status: number): boolean => status > 129 && status <= 192;
 
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
@@ -59,9 +61,11 @@ function scriptOf({ args, cwd, env, input }: Launch, mark: string): string {
     value === undefined ? `unset ${shellQuote(name)};` : `export ${shellQuote(`${name}=${value}`)};`,
   );
   const escaped = Array.from(input, (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
-  const git = `(cd -P ${shellQuote(path.resolve(cwd))} || exit 127; ${variables.join(" ")} exec git ${args.map(shellQuote).join(" ")})`;
+  const dir = shellQuote(path.resolve(cwd));
+  const git = `(cd -P ${dir} || exit; ${variables.join(" ")} exec git ${args.map(shellQuote).join(" ")})`;
   const command = escaped ? `printf '${escaped}' 2>/dev/null | ${git}` : `${git} </dev/null`;
-  return `${command}; printf '${mark}%03d' $?; printf '${mark}000' >&2\n`;
+  const run = `${command}; printf '${mark}%03d' $?`;
+  return `if [ -x ${dir}/. ] && command -v git >/dev/null; then ${run}; else printf ${mark}${NOT_STARTED}; fi; printf '${mark}000' >&2\n`;
 }
 
 class Shell {
@@ -110,6 +114,7 @@ function takeShell(env: Environment): Shell {
 /** Runs git to its end. Nothing if git was not started, since the call does not suit a shell or the shell could not. */
 export async function launchGit(launch: Launch): Promise<GitOutput | undefined> {
   const { args, cwd, env, input } = launch;
+  if (!Object.keys({ ...env.common, ...env.own }).every((name) => PLAIN_VARIABLE.test(name))) return undefined;
   // A shell would drop a NUL without a word.
   if (input.length > MOST_INPUT_BYTES || [...args, cwd, ...Object.values(env.own)].join("").includes("\0"))
     return undefined;
@@ -117,6 +122,6 @@ export async function launchGit(launch: Launch): Promise<GitOutput | undefined> 
   const { status = -1, stdout, stderr } = await shell.run(launch);
   if (idle.length < MOST_IDLE) idle.push(shell);
   else shell.close();
-  if (NOT_STARTED.includes(status)) return undefined;
-  return { exitCode: status > LAST_OWN_STATUS ? -1 : status, stdout, stderr: stderr.toString().trim() };
+  if (status === NOT_STARTED) return undefined;
+  return { exitCode: wasKilled(status) ? -1 : status, stdout, stderr: stderr.toString().trim() };
 }

@@ -78,3 +78,14 @@ test("a failure has git's words, and one that is killed or cannot start is no an
   await expect(git.run(["config", "a.b", "c\0d"])).rejects.toThrow(/null bytes/);
   expect(await git.text(["version"])).toMatch(/^git version/);
 });
+
+test("git runs once whatever its status, and gets variables that a shell would drop", async () => {
+  const git = await emptyRepository();
+  for (const status of [127, 255]) {
+    const alias = `alias.count=!printf x >> runs; exit ${status}`;
+    expect((await git.run(["-c", alias, "count"], { answers: [status] })).exitCode).toBe(status);
+  }
+  expect(fs.readFileSync(path.join(git.context.cwd, "runs"), "utf8")).toBe("xx");
+  vi.stubEnv("my-value", "1");
+  expect(await git.text(["--config-env=a.b=my-value", "config", "--get", "a.b"])).toBe("1");
+});

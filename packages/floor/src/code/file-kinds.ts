@@ -27,8 +27,7 @@ export const isForOtherTools = (file: string): boolean => FOR_OTHER_TOOLS.test(f
 /** Whether the file is for people or for other services, so that only a trace can tie it to a test. */
 export const isProse = (file: string): boolean => PROSE.test(file) || isForOtherTools(file);
 
-const ASSET =
-  /\.(png|jpe?g|gif|svg|webp|avif|ico|woff2?|[to]tf|mp[34]|webm|ogg|wav)$|(^|\/)(_?locales?|i18n|translations)\/.*\.(json|ya?ml|pot?|ftl)$/;
+const TRANSLATION = /^((?:.*?\/)??(?:_?locales?|i18n|translations))\/.*\.(?:json|ya?ml|pot?|ftl)$/;
 
-/** Whether the file is a picture, a font, a recording or a translation, which no tool sets tests up by. */
-export const isAsset = (file: string): boolean => ASSET.test(file);
+/** The folder of all translations, if the file is one. Native code does not read these, and no tool sets tests up by them. */
+export const translationsFolderOf = (file: string): string | undefined => TRANSLATION.exec(file)?.[1];

@@ -5,10 +5,11 @@ import type { Check } from "../config/config";
 import { textOf, walk } from "../files/file-walk";
 import type { Toolchains } from "../registry/toolchains";
 import { emptyObservation, type Observation } from "../reports/observation";
+import type { Checkout } from "../workspace/checkout";
 import { onlyStepOf } from "./chain";
 
 interface PartialRun {
-  root: string;
+  checkout: Pick<Checkout, "dir" | "seenDir">;
   leaveOut?: readonly string[];
   focus?: readonly string[];
   toolchains: Toolchains;
@@ -17,13 +18,13 @@ interface PartialRun {
 /** What the check would report, if that is known with no run. It goes by the files on disk, where a build may add tests. */
 export async function resultOfNoRun(
   check: Check,
-  { root, leaveOut, focus, toolchains }: PartialRun,
+  { checkout, leaveOut, focus, toolchains }: PartialRun,
 ): Promise<Observation | undefined> {
   if (!leaveOut || check.kind !== "test" || check.format || check.report) return undefined;
-  const cwd = path.join(root, check.cwd);
+  const cwd = path.join(checkout.dir, check.cwd);
   const step = await onlyStepOf(check.run, toolchains, async (file) => textOf(path.join(cwd, file)));
   for (const { name, leavesOut } of toolchains.runners) {
-    const mayRun = step && leavesOut?.filesOfCommand?.(step);
+    const mayRun = step && leavesOut?.filesOfCommand?.(step, path.resolve(checkout.seenDir, check.cwd));
     if (!mayRun) continue;
     const unmet = new Set(leaveOut);
     for (const { file, stats } of walk(cwd, "", (dir) => !/(^|\/)(node_modules|\.git)$/.test(dir))) {

@@ -237,7 +237,7 @@ export class Observer {
     const leaveOut = options.leaveOut?.get(check);
     const unrun =
       options.reachesNoTest?.has(check) &&
-      (await resultOfNoRun(check, { root: checkout.dir, leaveOut, focus, toolchains: workspace.plugins.toolchains }));
+      (await resultOfNoRun(check, { checkout, leaveOut, focus, toolchains: workspace.plugins.toolchains }));
     if (unrun) return unrun;
     const files = await workspace.repo.listPaths(commit);
     return inTurn(workspace, check, { commit, why, signal }, () =>

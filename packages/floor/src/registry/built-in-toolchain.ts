@@ -40,7 +40,7 @@ export interface BuiltInTool extends Tool {
     /** A test file's trace shows every module that bears on it, since types are not checked. */
     tracesEveryImport?: boolean;
     /** For a command that starts the runner and judges nothing but its test files: whether it may run a file of its folder. */
-    filesOfCommand?(command: string): ((file: string) => boolean) | undefined;
+    filesOfCommand?(command: string, folder: string): ((file: string) => boolean) | undefined;
   };
 }
 

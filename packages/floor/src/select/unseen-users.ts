@@ -1,7 +1,7 @@
 // The changed files that something may use with no trace to show it. Each makes the whole suite run.
 
 import path from "node:path";
-import { isAsset, isProse, isSettings } from "../code/file-kinds";
+import { isProse, isSettings, translationsFolderOf } from "../code/file-kinds";
 import { isWithin } from "../config/paths";
 import { ownersOfSnapshot } from "../replay/affected";
 import type { Observation } from "../reports/observation";
@@ -64,8 +64,8 @@ class Users {
   isHidden(file: string): boolean {
     const role = this.#change.toolchains.roleOf(file);
     if (this.#isShownUsed(file) || (isProse(file) && role === "source")) return false;
-    // What names or lists such a file's folder is taken to use it.
-    if (isAsset(file) && role === "source") return this.#mayBeCopied(file);
+    // Code that names a translation's folder is taken to use it.
+    if (translationsFolderOf(file) && role === "source") return this.#mayBeCopied(file);
     return !this.#isTraceable(file) || role === "support" || (role === "source" && this.#mayBeCopied(file));
   }
 

@@ -13,9 +13,11 @@ const BARE_COMMAND = /^node --test((?: +(["']?)(?:\.\/)?\w[\w./*-]*\2)*)$/;
 /** What any version of Node looks for in a folder. */
 const FOUND_BY_NAME = /((^|\/)test(\/.*|-[^/]*)?|[._-]test)\.[cm]?[jt]s$/i;
 
-function filesOfCommand(command: string): ((file: string) => boolean) | undefined {
+function filesOfCommand(command: string, folder: string): ((file: string) => boolean) | undefined {
   const given = BARE_COMMAND.exec(command)?.[1];
   if (given === undefined || /\.\.|node_modules|[\w*]\/\.?\//.test(given)) return undefined;
+  // Node 20 runs every file of a folder of that name, even of the one that it starts in.
+  if (folder.endsWith("/test")) return undefined;
   const patterns = (given.match(/\w[^\s"']*/g) ?? []).map((pattern) => pattern.split("*"));
   if (patterns.length === 0) return (file) => FOUND_BY_NAME.test(file);
   // A glob may also match a folder, which Node then searches.
