@@ -193,10 +193,12 @@ describe("a test runs", () => {
     const reasonFor = async (change: Files) => {
       const { ran, selection } = await judge(change);
       expect(ran).toEqual(["name", "price", "rate"]);
-      return selection?.reasons[0]?.replace('The check "test" ran whole, since ', "");
+      return selection?.reasons[0]?.replace('All tests of the check "test", since ', "");
     };
     expect(await reasonFor({ "package.json": swap("shop", "store") })).toBe("package.json can bear on any test.");
-    expect(await reasonFor(touchName)).toBe("src/name.js can bear on any test.");
+    expect(await reasonFor(touchName)).toBe(
+      "a setup file, or other code that runs for all tests, reaches src/name.js.",
+    );
     expect(await reasonFor({ "sql/1.sql": "drop" })).toBe("no trace shows what uses sql/1.sql.");
     expect(await reasonFor({ "sql/2/up.sql": "" })).toBe("sql/2/up.sql lies among files that any test may need.");
   });
@@ -231,6 +233,15 @@ describe("a partial run", () => {
     expect(takeRuns()).toEqual(["price", "price", "rate"]);
     const whole = await newFloor().judge({ base: repo.base, head: first.head });
     expect([whole.selection, takeRuns()]).toEqual([undefined, ["name", "price", "rate"]]);
+  });
+
+  test("is not made, nor a run of the base for its trace, if both trees have whole results", async () => {
+    const log = path.join(scratchDir(), "ran");
+    const { repo, commit, floor } = await project(store(), { setup: false }, { RAN: log });
+    const request = { base: repo.base, head: commit(touchName) };
+    await floor.judge(request);
+    expect(await floor.judge({ ...request, affected: true })).toMatchObject({ passed: true });
+    expect(fs.readFileSync(log, "utf8").split("\n").filter(Boolean)).toHaveLength(6);
   });
 
   test("gives the changed code no say in what is left out", async () => {

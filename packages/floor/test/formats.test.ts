@@ -154,3 +154,10 @@ test("long output keeps the errors in its middle", () => {
   const text = formatVerdict(verdictOf([{ ...finding, detail }]), "text");
   expect(text).toMatch(/… 21 more lines\n.*Cannot find module.*\n.*… 26 more lines/);
 });
+
+test("long output of pytest keeps the failed assertion and what differs", () => {
+  const noise = Array(20).fill("    insert(row)").join("\n");
+  const detail = `${noise}\nE       assert [1] == [2]\nE         - 2\nE         + 1\n${noise}`;
+  const text = formatVerdict(verdictOf([{ ...finding, detail }]), "text");
+  expect(text).toMatch(/assert \[1\] == \[2\]\n.*- 2\n.*\+ 1/);
+});

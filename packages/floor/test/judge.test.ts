@@ -65,7 +65,7 @@ describe("the baseline", () => {
     });
     expect(await judge({ a: "" })).toMatchObject({
       passed: true,
-      not_checked: expect.arrayContaining([expect.stringContaining("is left out")]),
+      not_checked: expect.arrayContaining([expect.stringMatching(/is left out.*found no `eslint`/)]),
     });
   });
 

@@ -10,7 +10,7 @@ const REMIND_EVERY_MS = 60_000;
 /** Which command a gate runs, why, and for how long. */
 export function commandLine({ name, command, why, started_at }: Running): string {
   const seconds = Math.max(0, Date.now() - Date.parse(started_at)) / 1000;
-  return oneLine(`${name}${command ? ` (${oneLine(command, 60)})` : ""} for ${duration(seconds)}, ${why}`);
+  return oneLine(`${name}${command ? ` (${oneLine(command, 60)})` : ""} ${why} (${duration(seconds)} so far)`);
 }
 
 /** A listener that tells of commands only once they have run for a while, so that quick ones add no lines. */

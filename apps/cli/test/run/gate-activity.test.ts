@@ -35,7 +35,7 @@ test("another terminal sees which command a gate runs, why, and for how long", a
   const { done } = world.start([...world.runArgs([chunk("a")]), "--json"]);
   await shown();
   expect((await world.text("status", "feature")).stdout).toMatch(
-    /Running +slow \(while .*\) for \d.*, to judge the change/,
+    /Running +slow \(while .*\) to judge the change \(\d.* so far\)/,
   );
   release();
   expect((await done).json).toMatchObject({ status: "merged", gates: [] });
@@ -69,5 +69,5 @@ test("a long command is told of until it ends, and a quick one never", () => {
   vi.advanceTimersByTime(100_000);
   listen([]);
   vi.advanceTimersByTime(600_000);
-  expect(lines).toEqual(["Running test for 15s, to see.", "Running test for 1m 15s, to see."]);
+  expect(lines).toEqual(["Running test to see (15s so far).", "Running test to see (1m 15s so far)."]);
 });

@@ -14,7 +14,7 @@ function shortened(text: string): string[] {
   // The end, the first errors and differing lines wherever they are, and as much of the start as then fits.
   const places = [...lines.keys()];
   const errors = places.filter((at) => statesCause(lines[at] ?? "")).slice(0, 4);
-  const differences = places.filter((at) => /^\s*[+-](?![+-])/.test(lines[at] ?? "")).slice(0, 6);
+  const differences = places.filter((at) => /^E?\s*[+-](?![+-])/.test(lines[at] ?? "")).slice(0, 6);
   const kept = [...new Set([...places.slice(-4), ...errors, ...differences, ...places])]
     .slice(0, LONGEST_FACT)
     .sort((a, b) => a - b);

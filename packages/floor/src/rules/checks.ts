@@ -116,7 +116,10 @@ export function whyLeftOut(base: CheckRun | undefined): string | undefined {
   // A task such as `make test` is judged by its exit status, and may be all that tests the project.
   const fault =
     base?.check.detected && !/^tests?\b/.test(base.check.name) && !base.observation.setup_failure && checkFault(base);
-  return fault ? `${checkLabel(base.check)} was detected, but is left out: before any change it ${fault}` : undefined;
+  if (!fault) return undefined;
+  const missing = /([\w.-]+): (command )?not found$/m.exec(base.observation.output)?.[1];
+  const said = missing ? `found no \`${missing}\`. Have \`setup\` install it.` : fault;
+  return `${checkLabel(base.check)} was detected, but is left out: before any change it ${said}`;
 }
 
 /** A failure of `setup` at the base. Leaving the key out does not turn it off, which few would guess. */

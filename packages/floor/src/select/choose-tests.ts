@@ -63,7 +63,9 @@ export function chooseTests(base: Observation, change: TreeChange): Choice {
   if (common.doubt) return everything(`what the command does for all tests has no full trace: ${common.doubt}`);
   const reaches = reachesOf(change, sharedModules);
   const forAll = reaches(common);
-  const hidden = forAll ? `${forAll} can bear on any test` : unseenUser(base, footprints, change);
+  const hidden = forAll
+    ? `a setup file, or other code that runs for all tests, reaches ${forAll}`
+    : unseenUser(base, footprints, change);
   if (hidden) return everything(hidden);
 
   const withResults = new Set([...base.tests, ...base.errors].flatMap(({ file }) => file ?? []));

@@ -117,8 +117,10 @@ export class Selector {
   /** The results that are kept for a commit, if changes to it can be judged and selected by them. */
   async #kept(commit: string, check: Check): Promise<{ observation?: Observation; isFromDisk: boolean }> {
     const { observer, among, request, toolchains } = this.#context;
+    const isHeadKnown = async (): Promise<boolean> =>
+      Boolean((await observer.known(request.head, check, { among })).whole);
     const { whole, patched, isFromDisk } = await observer.known(commit, check, { among, preparedAs: request.base });
-    const needsTrace = check.kind === "test" && request.affected === true;
+    const needsTrace = check.kind === "test" && request.affected === true && !(await isHeadKnown());
     const isUsable = (one?: Observation): boolean =>
       Boolean(one && !(needsTrace && lacksTraceToSelect(one, toolchains)));
     // A whole run has the last word on a tree.
@@ -175,7 +177,7 @@ export class Selector {
     if (fresh && commit === request.base && check.kind === "test")
       return { choice: chooseFailing(earlier.observation), earlier, change, isRetry: true };
     if ((await observer.known(commit, check, { among })).whole)
-      return { choice: everything("the same files were tested before"), earlier, change };
+      return { choice: everything("a whole run of these very files is on record"), earlier, change };
     const choice: Choice =
       check.kind === "test"
         ? chooseTests(earlier.observation, change)

@@ -34,7 +34,7 @@ export function summarize(runs: { check: Check; observation: Observation; choice
     selection.ran += count(ran);
     selection.reused += count(observation.tests) - count(ran);
     const files = [...new Set([...ran, ...observation.errors].flatMap(({ file }) => file ?? []))].sort();
-    if (choice.whole) selection.reasons.push(`The check "${check.name}" ran whole, since ${choice.whole}.`);
+    if (choice.whole) selection.reasons.push(`All tests of the check "${check.name}", since ${choice.whole}.`);
     else if (files.length === 0) selection.reasons.push(`The change reaches no test of the check "${check.name}".`);
     else selection.reasons.push(...reasonsFor(files, choice));
   }

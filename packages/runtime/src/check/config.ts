@@ -34,10 +34,13 @@ async function configOfBase(
   if (options.config !== undefined || isApart || loaded.text === "") return loaded;
   if ((await repo.readFile(base, CONFIG_FILE)) !== undefined || (await isOutsideChange(repo, base))) return loaded;
   const checks = await projectAt(repo, base).addedChecks(loaded.config);
+  const isOlder = options.head !== undefined && (await repo.readFile(tip, CONFIG_FILE)) === undefined;
   return {
     baseDir: loaded.baseDir,
     config: { checks, ...(loaded.config.sandbox === "on" && { sandbox: "on" }) },
-    notice: `Config: ${CONFIG_FILE} is part of this change, so it can only add checks to the detected ones. To trust all of it, commit it to ${baseName} or pass --config ${CONFIG_FILE}.`,
+    notice: isOlder
+      ? `Config: this change starts from a commit with no ${CONFIG_FILE}, so yours can only add checks to the detected ones. To trust all of it, rebase onto a commit that has it.`
+      : `Config: ${CONFIG_FILE} is part of this change, so it can only add checks to the detected ones. To trust all of it, commit it to ${baseName} or pass --config ${CONFIG_FILE}.`,
     ...(Object.keys(checks).length > 0 && {
       caveat: `These checks came from a ${CONFIG_FILE} that is not committed, so whoever made this change could have written them: ${Object.keys(checks).join(", ")}.`,
     }),

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { ScratchRepo, scratchDir } from "../../../../testing/scratch";
 import { BREAK_PRICE, part, STORE, STORE_CHECKS } from "../../../../testing/store";
 import { allow, check, clearAllowances, listAllowances, previewCheck } from "../../src";
+import { configFor } from "../../src/check/config";
 import { readTrailers, trailersOf } from "../../src/check/trailers";
 import { openRepository } from "../../src/input/repository";
 
@@ -211,4 +212,13 @@ describe("a pawl.yaml in the subfolder where the command is given", () => {
     const named = expect.stringContaining("app/pawl.yaml");
     expect([notices[0], verdict.not_checked]).toEqual([named, expect.arrayContaining([named])]);
   });
+});
+
+test("a branch from before pawl.yaml is not said to hold that file", async () => {
+  const repo = new ScratchRepo(STORE);
+  const head = repo.branch("older", part("tax"));
+  repo.commit({ "pawl.yaml": config() });
+  const range = { base: repo.base, baseName: "main", tip: head };
+  const { notice } = await configFor(await openRepository(repo.dir), range, { head, distrustUncommittedConfig: true });
+  expect(notice).toMatch(/starts from a commit with no pawl.yaml/);
 });
