@@ -27,9 +27,10 @@ export async function resultOfNoRun(
     const mayRun = step && leavesOut?.filesOfCommand?.(step, path.resolve(checkout.seenDir, check.cwd));
     if (!mayRun) continue;
     const unmet = new Set(leaveOut);
-    for (const { file, stats } of walk(cwd, "", (dir) => !/(^|\/)(node_modules|\.git)$/.test(dir))) {
+    const isSearched = (file: string): boolean => file !== ".git" && !leavesOut?.neverSearched?.test(file);
+    for (const { file, stats } of walk(cwd, "", isSearched)) {
       // A link may lead to a folder of tests.
-      if (stats.isSymbolicLink() && path.basename(file) !== "node_modules") return undefined;
+      if (stats.isSymbolicLink() && isSearched(file)) return undefined;
       if (stats.isFile() && mayRun(file) && !unmet.delete(path.posix.join(check.cwd, file))) return undefined;
     }
     if (unmet.size > 0) return undefined;

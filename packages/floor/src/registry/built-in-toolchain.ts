@@ -39,6 +39,8 @@ export interface BuiltInTool extends Tool {
     sharesModules?: boolean;
     /** A test file's trace shows every module that bears on it, since types are not checked. */
     tracesEveryImport?: boolean;
+    /** The folders in which it never looks for tests. */
+    neverSearched?: RegExp;
     /** For a command that starts the runner and judges nothing but its test files: whether it may run a file of its folder. */
     filesOfCommand?(command: string, folder: string): ((file: string) => boolean) | undefined;
   };

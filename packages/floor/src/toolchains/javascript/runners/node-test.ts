@@ -41,6 +41,6 @@ export const nodeTest: BuiltInTool = inNode({
   },
   script: /^/,
   onStart,
-  leavesOut: { interpreter: /^node$/, filesOfCommand },
+  leavesOut: { interpreter: /^node$/, neverSearched: /(^|\/)node_modules$/, filesOfCommand },
   trace: { files: V8_TRACE },
 });
