@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { inspect } from "node:util";
 import { defineConfig } from "vitest/config";
-import type { Reporter } from "vitest/node";
+import { BaseSequencer, type Reporter, type TestSpecification } from "vitest/node";
 
 // Run by itself, a test imports sibling packages from their source, so it needs no build. Turbo builds them first, and
 // a build loads in a fraction of the time.
@@ -16,6 +16,16 @@ const otherErrors: Reporter = {
   },
 };
 
+// Vitest starts with the longest files. These are short and take minutes, so one would run alone at the end.
+const SHORT_AND_SLOW = /\/recovery\/(kill-\w+|faults)\.test\.ts$/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (SHORT_AND_SLOW.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
+  }
+}
+
 export default defineConfig({
   resolve: { conditions },
   ssr: { resolve: { conditions } },
@@ -29,6 +39,7 @@ export default defineConfig({
     hookTimeout: 180_000,
     // More than the cores, since tests spend part of their time waiting for other programs.
     maxWorkers: 3,
+    sequence: { sequencer: SlowFirst },
     reporters: ["default", "json", otherErrors],
     outputFile: { json: "node_modules/.cache/test-results.json" },
   },
