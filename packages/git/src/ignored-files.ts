@@ -68,7 +68,7 @@ export async function sortIgnoredFiles(
   git: Git,
   leaveOut: (file: string) => boolean,
   planned: PlannedFiles | undefined,
-  notIgnored: readonly string[] = [],
+  notIgnored: readonly string[],
 ): Promise<{ kept: string[]; remarks: string[] }> {
   const present = (planned?.paths ?? []).filter(
     (file) => !notIgnored.includes(encoded(file)) && isFileOrLink(git.context.cwd, encoded(file)),

@@ -117,14 +117,14 @@ export class Selector {
   /** The results that are kept for a commit, if changes to it can be judged and selected by them. */
   async #kept(commit: string, check: Check): Promise<{ observation?: Observation; isFromDisk: boolean }> {
     const { observer, among, request, toolchains } = this.#context;
-    const isHeadKnown = async (): Promise<boolean> =>
-      Boolean((await observer.known(request.head, check, { among })).whole);
     const { whole, patched, isFromDisk } = await observer.known(commit, check, { among, preparedAs: request.base });
-    const needsTrace = check.kind === "test" && request.affected === true && !(await isHeadKnown());
-    const isUsable = (one?: Observation): boolean =>
-      Boolean(one && !(needsTrace && lacksTraceToSelect(one, toolchains)));
     // A whole run has the last word on a tree.
-    return { observation: [whole ?? patched].find(isUsable), isFromDisk };
+    const observation = whole ?? patched;
+    const selects = check.kind === "test" && request.affected === true;
+    if (!observation || !selects || !lacksTraceToSelect(observation, toolchains)) return { observation, isFromDisk };
+    // With whole results for the head there is nothing to select, so no trace is needed.
+    const head = await observer.known(request.head, check, { among });
+    return { observation: head.whole ? observation : undefined, isFromDisk };
   }
 
   async #nearestWithResults(check: Check): Promise<Earlier | undefined> {
