@@ -348,7 +348,7 @@ class Test(unittest.TestCase):
     );
     const rate = await judge({ "store/rate.py": "RATE = 3\n" });
     expect(rate.blocks.map((text) => text.split(" ").at(-1)).sort()).toEqual(["test_limits", "test_named"]);
-    expect(rate.selection).toMatchObject({ ran: 3, reused: 2 });
+    expect(rate.selection, rate.selection?.reasons.join(" ")).toMatchObject({ ran: 3, reused: 2 });
     expect((await judge({ "store/plugin.py": "ON = False\n" })).blocks).toHaveLength(1);
     expect((await judge({ "store/tax.txt": "2" })).blocks).toHaveLength(1);
     expect(await judge({ "README.md": "A shop.\n" })).toMatchObject({ passed: true, ran: [] });
